@@ -4,8 +4,8 @@
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let (mesh, materials) = bytes.split_at(bytes.iter().position(|&byte| byte == 0).unwrap_or(bytes.len()));
     geons_fuzz::saved("a.mtl", materials.get(1..).unwrap_or_default());
-    if let Ok(artwork) = geons_scan::Artwork::read(&geons_fuzz::saved("a.obj", &[b"mtllib a.mtl\n", mesh].concat())) {
+    if let Ok(artwork) = geons_io::Artwork::read(&geons_fuzz::saved("a.obj", &[b"mtllib a.mtl\n", mesh].concat())) {
         assert!(artwork.mesh().is_consistent());
     }
-    _ = geons_scan::Artwork::read(&geons_fuzz::saved("a.gltf", bytes));
+    _ = geons_io::Artwork::read(&geons_fuzz::saved("a.gltf", bytes));
 });

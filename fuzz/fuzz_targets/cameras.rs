@@ -1,6 +1,6 @@
 #![no_main]
 
-use geons_scan::{Calibration, Grid, Unit};
+use geons_io::{Calibration, Grid, Unit};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(calibration) = Calibration::parse(bytes) else { return };

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use geons_scan::{ReadOptions, read_bytes};
+use geons_io::{ReadOptions, read_bytes};
 
 /// Reads the bytes as a file of each extension, and panics if the outcome breaks a promise of the library.
 pub fn read_as(extensions: &[&str], bytes: &[u8]) {

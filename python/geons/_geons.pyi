@@ -79,6 +79,7 @@ class _SearchAtAnyScale(_ReadingButUnit, _Search, total=False):
 
 class _FindOptions(_SearchAtAnyScale, total=False):
     unknown: bool | None
+    explain: bool | None
 
 class _PlaceOptions(_SearchAtAnyScale, total=False):
     max_misfit: float | None
@@ -130,7 +131,9 @@ def read(scan: _Source, **options: Unpack[_Reading]) -> Scan: ...
 def info(path: _Path, **options: Unpack[_Reading]) -> dict[str, Any]: ...
 def shapes(scan: _Source, **options: Unpack[_ShapeOptions]) -> Shapes: ...
 def load(path: _Path | None = None) -> Model: ...
-def train(examples: _Examples, **options: Unpack[_TrainOptions]) -> Model: ...
+def train(
+    examples: _Examples | None = None, *, model: Model | _Path | None = None, **options: Unpack[_TrainOptions]
+) -> Model: ...
 def evaluate(
     examples: _Examples, model: Model | None = None, **options: Unpack[_TrainOptions]
 ) -> Confusion | SceneScores: ...
@@ -300,6 +303,7 @@ class _ObjectFields:
 @final
 class Object(Record, _ObjectFields):
     __match_args__ = ("category", "probability", "center", "size")
+    runner_up: dict[str, Any] | None
 
 @final
 class TrackedObject(Record, _ObjectFields):
@@ -316,6 +320,17 @@ class _SearchFields:
 @final
 class Objects(Findings[Object], _SearchFields):
     __match_args__ = ("objects",)
+    rejected: list[Rejected] | None
+
+@final
+class Rejected(Record):
+    __match_args__ = ("category", "probability", "center", "reason")
+    category: str
+    probability: float
+    center: _Floats
+    size: _Floats
+    rotation: _Floats
+    reason: Literal["overlap", "not_whole", "no_category", "unlikely", "too_large"]
 
 @final
 class Placement(Record):

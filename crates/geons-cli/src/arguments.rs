@@ -9,7 +9,7 @@ use glam::Vec3;
 
 use crate::commands::Command;
 use crate::console::Console;
-use geons::{Control, Model};
+use geons::{BadOption, Control, Model};
 
 /// Finds planes, spheres, cylinders, cones, tori and whole objects in 3D scans.
 #[derive(Parser)]
@@ -51,8 +51,8 @@ pub struct Reading {
     #[arg(long, value_name = "FILE")]
     color: Option<PathBuf>,
     /// What a depth pixel holds at one metre, such as 5000 [default: the camera file's, or else millimetres]
-    #[arg(long = "depth-scale", value_name = "N", value_parser = positive)]
-    depth_units_per_metre: Option<f32>,
+    #[arg(long = "depth-scale", value_name = "N")]
+    depth_units_per_metre: Option<f64>,
     /// The unit of a file that does not say: m, cm, mm, in or ft; `find` also takes auto [default: m]
     #[arg(long, value_parser = unit)]
     unit: Option<UnitChoice>,
@@ -65,20 +65,19 @@ pub struct Reading {
 #[derive(Args)]
 pub struct Rig {
     /// For a rectified pair with one camera's calibration: the distance between the cameras, in metres
-    #[arg(long, value_name = "METRES", value_parser = positive)]
-    baseline: Option<f32>,
+    #[arg(long, value_name = "METRES")]
+    baseline: Option<f64>,
     /// Search a pair for nothing nearer [default: the calibration's range, or else one that is estimated]
-    #[arg(long, value_name = "METRES", value_parser = positive)]
-    nearest: Option<f32>,
+    #[arg(long, value_name = "METRES")]
+    nearest: Option<f64>,
     /// Search a pair for nothing farther
-    #[arg(long, value_name = "METRES", value_parser = positive)]
-    farthest: Option<f32>,
+    #[arg(long, value_name = "METRES")]
+    farthest: Option<f64>,
 }
 
 impl Rig {
     pub fn options(&self, camera_names: Option<&str>, unit: Option<Unit>, crop: Option<Bounds>) -> StereoOptions {
-        let [baseline, nearest, farthest] =
-            [self.baseline, self.nearest, self.farthest].map(|length| length.map(f64::from));
+        let Self { baseline, nearest, farthest } = *self;
         let camera_names =
             camera_names.iter().flat_map(|names| names.split(',')).map(|name| name.trim().into()).collect();
         StereoOptions { camera_names, unit, baseline, nearest, farthest, crop }
@@ -96,16 +95,21 @@ fn unit(text: &str) -> Result<UnitChoice, geons::scan::Error> {
 }
 
 impl Reading {
-    pub fn options(&self) -> Result<ReadOptions, BadUsage> {
+    pub fn options(&self) -> anyhow::Result<ReadOptions> {
         if self.is_pair() || self.camera.len() > 1 {
-            return Err(BadUsage("this command takes no stereo pair; make its cloud with `geons stereo` first"));
+            return Err(BadUsage("this command takes no stereo pair; make its cloud with `geons stereo` first").into());
         }
         Ok(self.of_known_unit()?.options_before_auto())
     }
 
-    pub fn of_known_unit(&self) -> Result<&Self, BadUsage> {
+    pub fn check(&self) -> Result<(), BadOption> {
+        self.options_before_auto().check().and(self.rig.options(None, None, None).check())
+    }
+
+    pub fn of_known_unit(&self) -> anyhow::Result<&Self> {
+        self.check()?;
         if self.unit_is_auto() {
-            return Err(BadUsage("--unit auto looks for a model's objects, so only `find` takes it"));
+            return Err(BadUsage("--unit auto looks for a model's objects, so only `find` takes it").into());
         }
         Ok(self)
     }
@@ -144,7 +148,7 @@ impl Reading {
             camera_name: self.camera_name.clone(),
             color: self.color.clone(),
             unit: if let Some(UnitChoice::Known(unit)) = self.unit { Some(unit) } else { None },
-            depth_units_per_metre: self.depth_units_per_metre.map(f64::from),
+            depth_units_per_metre: self.depth_units_per_metre,
             crop: self.crop,
         }
     }
@@ -173,14 +177,9 @@ impl ModelChoice {
 #[error("{0}")]
 pub struct BadUsage(pub &'static str);
 
-/// A finite number above zero.
-pub fn positive(text: &str) -> Result<f32, &'static str> {
-    text.parse().ok().filter(|value: &f32| value.is_finite() && *value > 0.0).ok_or("give a number above zero")
-}
-
-/// X,Y,Z, not all zero.
+/// X,Y,Z.
 pub fn direction(text: &str) -> Result<Vec3, &'static str> {
     let parts: Option<Vec<f32>> = text.split(',').map(|part| part.trim().parse().ok()).collect();
-    let vector = parts.and_then(|parts| Vec3::from_array(parts.try_into().ok()?).try_normalize());
-    vector.ok_or("give three numbers, not all zero, as in 0,0,1")
+    let vector = parts.and_then(|parts| Some(Vec3::from_array(parts.try_into().ok()?)));
+    vector.ok_or("give three numbers, as in 0,0,1")
 }

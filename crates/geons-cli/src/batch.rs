@@ -11,6 +11,7 @@ use serde::Serialize;
 
 use crate::arguments::Reading;
 use crate::console::Console;
+use crate::failure::with_flags;
 
 /// One scan's result, or why it has none.
 #[derive(Serialize)]
@@ -26,7 +27,7 @@ impl<T> Entry<T> {
     pub fn of(path: &Path, outcome: geons::Result<T>) -> Self {
         Self {
             file: path.to_string_lossy().into(),
-            error: outcome.as_ref().err().map(Error::to_string),
+            error: outcome.as_ref().err().map(|error| with_flags(error, error.remedies())),
             result: outcome.ok(),
         }
     }
@@ -37,7 +38,7 @@ pub fn each_scan<T: Send>(
     paths: &[PathBuf],
     reading: &Reading,
     console: &Console,
-    work: impl Fn(&mut Scan, &Control) -> geons::Result<T> + Sync,
+    work: impl Fn(&Scan, &Control) -> geons::Result<T> + Sync,
 ) -> Vec<Entry<T>> {
     let done = AtomicUsize::new(0);
     let outcome = |path: &PathBuf| {
@@ -46,7 +47,7 @@ pub fn each_scan<T: Send>(
             return Err(Error::from(geons::stereo::Error::SeveralLeftImages).in_file(path));
         }
         let control = console.control.silent();
-        work(&mut reading.read(path, &control)?, &control).map_err(|cause| cause.in_file(path))
+        work(&reading.read(path, &control)?, &control).map_err(|cause| cause.in_file(path))
     };
     let entry = |path: &PathBuf| Entry::of(path, outcome(path));
     // A few at a time: a thread that waits takes up another scan, and all of them would not fit in memory.

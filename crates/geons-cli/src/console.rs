@@ -39,7 +39,7 @@ impl Console {
     pub fn load_model(&self, path: &Path) -> geons::Result<Model> {
         let model = Model::load(path, &self.control)?;
         if model.was_rebuilt() && !self.quiet {
-            let note = "another release made this model, so it was rebuilt from its examples; train it again to save that time";
+            let note = "another release made this model, so it was rebuilt from its examples; `geons train -m OLD -o NEW` saves that time";
             self.bar.suspend(|| _ = writeln!(io::stderr(), "note: {}: {note}", path.display()));
         }
         Ok(model)

@@ -4,6 +4,7 @@ mod arguments;
 mod batch;
 mod commands;
 mod console;
+mod failure;
 mod outputs;
 mod table;
 
@@ -33,8 +34,9 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         // Whoever read the output, such as `head`, has had enough.
         Err(error) if error.downcast_ref::<io::Error>().is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe) => 0,
         Err(error) => {
-            _ = writeln!(io::stderr(), "error: {error}");
-            if error.is::<arguments::BadUsage>() { 2 } else { 1 }
+            let (message, code) = failure::explain(&error);
+            _ = writeln!(io::stderr(), "error: {message}");
+            code
         }
     }
 }

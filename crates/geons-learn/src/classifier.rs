@@ -2,7 +2,7 @@ use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Graph, GraphSet, Kernel, Lesson, Sigmoid, Svm, Syllabus};
+use crate::{Dataset, Graph, GraphSet, Kernel, LabelledGraph, Sigmoid, Svm};
 
 /// Folds whose held-out decisions calibrate the probabilities.
 const FOLDS: usize = 3;
@@ -14,7 +14,7 @@ pub struct Classifier {
     supports: Vec<Graph>,
     /// For each category: its bias, and a coefficient for each support vector.
     machines: Vec<(f32, Vec<f32>)>,
-    /// The same from the clean lessons alone, which nothing hidden or noisy has blurred. They are the first supports.
+    /// The same from the clean samples alone, which nothing hidden or noisy has blurred. They are the first supports.
     clean_machines: Vec<(f32, Vec<f32>)>,
     /// One for all categories, since a rare one has too few held-out decisions for its own.
     sigmoid: Sigmoid,
@@ -23,32 +23,32 @@ pub struct Classifier {
 }
 
 impl Classifier {
-    /// `cost` is the SVM's C. Every category weighs the same, however many lessons it has. The first `clean`
-    /// lessons are the examples themselves.
-    pub fn train(kernel: Kernel, lessons: &[Lesson], clean: usize, categories: usize, cost: f32) -> Self {
-        let graphs: Vec<&Graph> = lessons.iter().map(|lesson| &lesson.graph).collect();
+    /// `cost` is the SVM's C. Every category weighs the same, however many samples it has. The first `clean`
+    /// samples are the examples themselves.
+    pub fn train(kernel: Kernel, samples: &[LabelledGraph], clean: usize, categories: usize, cost: f32) -> Self {
+        let graphs: Vec<&Graph> = samples.iter().map(|sample| &sample.graph).collect();
         let kernel = kernel.fitted_to(&graphs);
-        let (gram, syllabus) = (kernel.gram(&graphs), Syllabus::new(lessons.iter().collect(), categories));
-        // A category with too few origins to leave one out is split by lessons instead.
-        let folds = syllabus.folds(FOLDS, FOLDS).into_iter().enumerate();
+        let (gram, dataset) = (kernel.gram(&graphs), Dataset::new(samples.iter().collect(), categories));
+        // A category with too few origins to leave one out is split by samples instead.
+        let folds = dataset.folds(FOLDS, FOLDS).into_iter().enumerate();
         let folds: Vec<_> = folds.map(|(index, fold)| fold.or(Some(index % FOLDS))).collect();
         let (decisions, machines) =
-            rayon::join(|| syllabus.held_out(&gram, cost, &folds), || syllabus.machines(&gram, cost, |_| true));
-        let held_out = decisions.iter().zip(lessons).flat_map(|(decisions, lesson)| {
-            decisions.iter().enumerate().map(|(category, &decision)| (decision, lesson.category == Some(category)))
+            rayon::join(|| dataset.held_out(&gram, cost, &folds), || dataset.machines(&gram, cost, |_| true));
+        let held_out = decisions.iter().zip(samples).flat_map(|(decisions, sample)| {
+            decisions.iter().enumerate().map(|(category, &decision)| (decision, sample.category == Some(category)))
         });
         let sigmoid = Sigmoid::fit(&held_out.collect::<Vec<_>>());
 
-        let clean_machines = syllabus.machines(&gram, cost, |index| index < clean);
+        let clean_machines = dataset.machines(&gram, cost, |index| index < clean);
         let is_support =
             |&index: &usize| machines.iter().chain(&clean_machines).any(|svm| svm.coefficients[index] != 0.0);
-        let kept: Vec<usize> = (0..lessons.len()).filter(is_support).collect();
+        let kept: Vec<usize> = (0..samples.len()).filter(is_support).collect();
         let kept_clean = &kept[..kept.partition_point(|&index| index < clean)];
         let thinned =
             |svm: &Svm, kept: &[usize]| (svm.bias, kept.iter().map(|&index| svm.coefficients[index]).collect());
         Self {
             kernel,
-            supports: kept.iter().map(|&index| lessons[index].graph.clone()).collect(),
+            supports: kept.iter().map(|&index| samples[index].graph.clone()).collect(),
             machines: machines.iter().map(|svm| thinned(svm, &kept)).collect(),
             clean_machines: clean_machines.iter().map(|svm| thinned(svm, kept_clean)).collect(),
             sigmoid,
@@ -62,7 +62,7 @@ impl Classifier {
     }
 
     /// The category of what is known to be one object, with its probability. Both sets of SVMs have a say; the clean
-    /// ones have little of what is unlike all their lessons.
+    /// ones have little of what is unlike all their samples.
     pub fn name(&self, graph: &Graph) -> (usize, f32) {
         let row = self.row(graph);
         let votes =

@@ -18,7 +18,8 @@ pub fn next_generation(parents: &[(Genome, f32)], rng: &mut Rng) -> Vec<Genome> 
     let rank = |fitness: f32| parents.iter().filter(|other| other.1 <= fitness).count() as f32;
     let shares: Vec<f32> = parents.iter().map(|parent| rank(parent.1).powi(2)).collect();
     let mut chosen = universal_sample(&shares, 2 * parents.len(), rng.f32());
-    rng.shuffle(&mut chosen);
+    // `Rng::shuffle` draws other numbers where a `usize` has 32 bits.
+    (1..chosen.len()).for_each(|last| chosen.swap(last, rng.u64(..=last as u64) as usize));
     let child = |couple: &[usize]| {
         let genes = parents[couple[0]].0.iter().zip(&parents[couple[1]].0).map(|(a, b)| {
             let blend = a + (b - a) * (rng.f32() * (1.0 + 2.0 * OVERSHOOT) - OVERSHOOT);

@@ -1,7 +1,9 @@
 //! A walk kernel on graphs, support vector machines, boosted trees and a genetic search. Nothing here knows of geometry.
 
+mod boosted_trees;
 mod classifier;
-mod forest;
+mod dataset;
+mod features;
 mod genetic;
 #[cfg(feature = "gpu")]
 mod gpu;
@@ -11,11 +13,12 @@ mod kernel;
 mod platt;
 mod population;
 mod svm;
-mod syllabus;
 mod walk;
 
+pub use boosted_trees::{BoostedTrees, Row};
 pub use classifier::Classifier;
-pub use forest::{Forest, Row};
+pub use dataset::{Dataset, LabelledGraph};
+pub use features::{Features, WrongLength};
 pub use genetic::{Genome, next_generation};
 pub use gram::Gram;
 pub use graph::Graph;
@@ -23,4 +26,3 @@ pub use kernel::{Difference, GraphSet, Kernel, Normalisation};
 pub use platt::Sigmoid;
 pub use population::{Device, GpuError, Processor};
 pub use svm::Svm;
-pub use syllabus::{Lesson, Syllabus};

@@ -35,7 +35,7 @@ impl FromStr for Device {
 
 /// Why the GPU cannot do the work.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}\nUse --device cpu.")]
+#[error("{0}\nUse the CPU.")]
 pub struct GpuError(pub(crate) String);
 
 /// An opened [`Device`].

@@ -1,7 +1,7 @@
 //! The sigmoid and the forest give calibrated probabilities.
 
 use fastrand::Rng;
-use geons_learn::{Forest, Row, Sigmoid};
+use geons_learn::{BoostedTrees, Row, Sigmoid};
 
 #[test]
 fn the_sigmoid_recovers_the_one_that_drew_the_labels() {
@@ -23,7 +23,7 @@ fn the_sigmoid_stays_usable_with_one_class_or_no_decisions() {
 }
 
 #[test]
-fn the_forest_learns_a_rule_that_no_single_feature_gives() {
+fn boosted_trees_learn_a_rule_that_no_single_feature_gives() {
     let mut rng = Rng::with_seed(2);
     let chance = |features: &[f32]| if (features[0] > 0.3) == (features[1] > 0.6) { 0.9 } else { 0.2 };
     let mut row = |_| {
@@ -31,8 +31,16 @@ fn the_forest_learns_a_rule_that_no_single_feature_gives() {
         Row { target: f32::from(rng.f32() < chance(&features)), features, weight: 1.0 }
     };
     let rows: Vec<Row> = (0..9000).map(&mut row).collect();
-    let forest = Forest::train(&rows[1000..], 0);
+    let trees = BoostedTrees::train(&rows[1000..], 3, 0).unwrap();
     let error: f32 =
-        rows[..1000].iter().map(|row| (forest.probability(&row.features) - chance(&row.features)).abs()).sum();
+        rows[..1000].iter().map(|row| (trees.probability(&row.features).unwrap() - chance(&row.features)).abs()).sum();
     assert!(error / 1000.0 < 0.07, "{error}");
+}
+
+#[test]
+fn a_feature_vector_of_the_wrong_length_is_refused() {
+    let rows = vec![Row { features: vec![0.0; 3], target: 1.0, weight: 1.0 }; 10];
+    assert_eq!(BoostedTrees::train(&rows, 4, 0), Err(geons_learn::WrongLength { given: 3, expected: 4 }));
+    let trees = BoostedTrees::train(&rows, 3, 0).unwrap();
+    assert_eq!([2, 3, 4].map(|length| trees.probability(&vec![0.0; length]).is_ok()), [false, true, false]);
 }

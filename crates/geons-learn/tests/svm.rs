@@ -1,7 +1,7 @@
 //! The SVM against LIBSVM, and the classifier that is built on it.
 
 use fastrand::Rng;
-use geons_learn::{Classifier, Difference, Gram, Graph, Kernel, Lesson, Normalisation, Svm};
+use geons_learn::{Classifier, Difference, Gram, Graph, Kernel, LabelledGraph, Normalisation, Svm};
 use libsvm_rs::{KernelType, SvmNode, SvmParameter, SvmProblem, predict::predict_values, train::svm_train};
 
 #[test]
@@ -57,14 +57,14 @@ fn a_rare_category_holds_its_own_and_a_stranger_is_of_none() {
     let graph = |value: f32| Graph { nodes: vec![1.0, value], ..Graph::default() };
     let mut rng = Rng::with_seed(1);
     let kinds = [(Some(0), 0.0, 200), (Some(1), 3.0, 3), (None, 6.0, 40)];
-    let lessons = kinds.into_iter().flat_map(|(category, value, count)| vec![(category, value); count]).enumerate();
-    let lessons = lessons.map(|(origin, (category, value))| Lesson {
+    let samples = kinds.into_iter().flat_map(|(category, value, count)| vec![(category, value); count]).enumerate();
+    let samples = samples.map(|(origin, (category, value))| LabelledGraph {
         graph: graph(value + rng.f32()),
         category,
         origin,
         weight: 1.0,
     });
-    let classifier = Classifier::train(kernel, &lessons.collect::<Vec<_>>(), 203, 2, 10.0);
+    let classifier = Classifier::train(kernel, &samples.collect::<Vec<_>>(), 203, 2, 10.0);
     let verdicts = [0.5, 3.5, 6.5]
         .map(|value| classifier.probabilities(&graph(value)).iter().map(|&p| p > 0.5).collect::<Vec<_>>());
     assert_eq!(verdicts, [[true, false], [false, true], [false, false]]);

@@ -1,6 +1,6 @@
 //! Points, gathered into a scan.
 
-use geons_scan::{Scan, Station};
+use geons_io::{Scan, Station};
 use glam::Vec3;
 
 use crate::sparse::Model;

@@ -2,6 +2,7 @@ use std::fmt::Write;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use geons_io::Remedy;
 use geons_surface::Cancelled;
 
 use crate::{LEAST_PHOTOS, LeftOut, MOST_PHOTOS, SIDES};
@@ -15,7 +16,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[expect(missing_docs, reason = "each message says it")]
 pub enum Error {
     #[error(transparent)]
-    Scan(#[from] geons_scan::Error),
+    Scan(#[from] geons_io::Error),
     #[error(transparent)]
     Cancelled(#[from] Cancelled),
     #[error("{}: {cause}", path.display())]
@@ -23,7 +24,7 @@ pub enum Error {
     #[error("{}: {cause}", path.display())]
     In { path: PathBuf, cause: Box<Error> },
     #[error(
-        "it takes {LEAST_PHOTOS} photos, and {count} can be used{}\nGive a folder of overlapping JPEG, PNG or TIFF photos. For a calibrated pair, use `geons stereo`.",
+        "it takes {LEAST_PHOTOS} photos, and {count} can be used{}\nGive a folder of overlapping JPEG, PNG or TIFF photos. A calibrated pair needs stereo matching instead.",
         listed(left_out)
     )]
     TooFewPhotos { count: usize, left_out: Vec<LeftOut> },
@@ -33,13 +34,25 @@ pub enum Error {
     BadSide { side: usize },
     #[error("{failure}{}\n{}", listed(left_out), failure.advice())]
     NoModel { failure: Failure, left_out: Vec<LeftOut> },
-    #[error("{0}\nGive --distance two photos that were taken well apart, and the metres between them.")]
+    #[error("{0}\nGive two photos that were taken well apart, and the metres between them.")]
     BadDistance(String),
     #[error("{0}\nGive the folder that holds a COLMAP model's `cameras` and `images`, as .bin or .txt.")]
     BadColmapModel(String),
 }
 
 impl Error {
+    /// The options that would mend it.
+    pub fn remedies(&self) -> &'static [Remedy] {
+        match self {
+            Self::Scan(cause) => cause.remedies(),
+            Self::In { cause, .. } => cause.remedies(),
+            Self::BadDistance(_) => const { &[Remedy::of("distance")] },
+            Self::NoModel { failure: Failure::UnknownFocal, .. } => &[Remedy::CAMERA],
+            Self::NoModel { failure: Failure::NoDepth, .. } => const { &[Remedy::of("sparse")] },
+            _ => &[],
+        }
+    }
+
     pub(crate) fn reading(path: &Path) -> impl FnOnce(io::Error) -> Self {
         |cause| Self::Io { path: path.to_owned(), cause }
     }
@@ -82,10 +95,10 @@ impl Failure {
             Self::OneSpot | Self::Weak => {
                 "Walk round the subject between photos, and let each overlap the next by two thirds."
             }
-            Self::UnknownFocal => "Give --camera, or add photos that look at the subject from other directions.",
+            Self::UnknownFocal => "Give the camera, or add photos that look at the subject from other directions.",
             Self::Folded(_) => "Give one place at a time, with photos that also show what surrounds the repeated part.",
             Self::WrongCameras(_) => "Give the model that was made from these very photos, or none.",
-            Self::NoDepth => "Step sideways between photos rather than forwards, or use --sparse.",
+            Self::NoDepth => "Step sideways between photos rather than forwards, or stop at the sparse cloud.",
         }
     }
 }

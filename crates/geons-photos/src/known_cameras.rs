@@ -1,6 +1,6 @@
 //! What the options say of each photo's camera.
 
-use geons_scan::{Calibration, Camera, CameraSource, Grid};
+use geons_io::{Calibration, Camera, CameraSource, Grid};
 
 use crate::error::{Error, Result};
 use crate::geometry::Pose;

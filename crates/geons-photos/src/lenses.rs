@@ -1,6 +1,6 @@
 //! Which photos share a lens, and what is known of it beforehand.
 
-use geons_scan::{Camera, Grid, Lens};
+use geons_io::{Camera, Grid, Lens};
 use glam::DVec2;
 use nalgebra::Vector6;
 

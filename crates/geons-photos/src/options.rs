@@ -1,6 +1,6 @@
 use std::ops::RangeInclusive;
 
-use geons_scan::CameraSource;
+use geons_io::{BadOption, CameraSource};
 
 use crate::GivenCameras;
 
@@ -41,6 +41,16 @@ impl Default for PhotoOptions {
             distance: None,
             seed: 0,
         }
+    }
+}
+
+impl PhotoOptions {
+    /// An error that names the first option whose value is not allowed.
+    pub fn check(&self) -> Result<(), BadOption> {
+        let advice = format!("give from {} to {} pixels", SIDES.start(), SIDES.end());
+        BadOption::unless(SIDES.contains(&self.longest_side), "longest_side", advice)?;
+        let is_one = self.camera.is_none() || self.given_cameras.is_none();
+        BadOption::unless(is_one, "camera", "a COLMAP model has its own cameras, so give only one of the two")
     }
 }
 

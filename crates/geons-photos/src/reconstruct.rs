@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use geons_scan::Scan;
+use geons_io::Scan;
 use geons_surface::Control;
 use geons_surface::statistics::median;
 use glam::DVec3;

@@ -1,6 +1,6 @@
 //! What comes back.
 
-use geons_scan::{Camera, Scan};
+use geons_io::{Camera, Scan};
 use glam::{DAffine3, DVec3};
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};

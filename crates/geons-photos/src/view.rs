@@ -1,6 +1,6 @@
 //! A photo, reduced and described.
 
-use geons_scan::{Camera, Grid, Lens, Photo};
+use geons_io::{Camera, Grid, Lens, Photo};
 use glam::{DVec2, Vec2};
 
 use crate::error::Result;

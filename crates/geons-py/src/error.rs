@@ -1,9 +1,9 @@
-//! The library's errors as Python's exceptions, with the command line's messages.
+//! The library's errors as Python's exceptions, which name the keywords that would mend them.
 
 use std::fmt::Display;
 use std::io::{self, ErrorKind};
 
-use geons::{photos, scan, stereo};
+use geons::{BadOption, Remedy, photos, scan, stereo};
 use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 
@@ -15,6 +15,11 @@ pub type Result<T, E = Failure> = std::result::Result<T, E>;
 /// A `ValueError`.
 pub fn bad_value(message: impl Display) -> PyErr {
     PyValueError::new_err(message.to_string())
+}
+
+/// `options`, or a `ValueError` if the library's `check` refuses them.
+pub fn checked<T>(options: T, check: impl FnOnce(&T) -> std::result::Result<(), BadOption>) -> PyResult<T> {
+    check(&options).map(|()| options).map_err(bad_value)
 }
 
 /// A `ValueError` or a `TypeError` with the name of what is at fault in front.
@@ -44,16 +49,27 @@ impl From<Failure> for PyErr {
 /// What the operating system refused is an `OSError` of its kind; the rest is a `ValueError`.
 impl<E: LibraryError> From<E> for Failure {
     fn from(error: E) -> Self {
+        let spelt = |Remedy { option, value }: &Remedy| {
+            format!("{option}={}", value.map_or("…".into(), |value| format!("{value:?}")))
+        };
+        let message = match &error.remedies().iter().map(spelt).collect::<Vec<_>>()[..] {
+            [] => error.to_string(),
+            keywords => format!("{error} ({})", keywords.join(", ")),
+        };
         Self(match error.io_kind() {
             None | Some(ErrorKind::InvalidData | ErrorKind::InvalidInput | ErrorKind::UnexpectedEof) => {
-                bad_value(error)
+                bad_value(message)
             }
-            Some(kind) => io::Error::new(kind, error.to_string()).into(),
+            Some(kind) => io::Error::new(kind, message).into(),
         })
     }
 }
 
 trait LibraryError: Display {
+    fn remedies(&self) -> &'static [Remedy] {
+        &[]
+    }
+
     fn io_kind(&self) -> Option<ErrorKind> {
         None
     }
@@ -62,12 +78,20 @@ trait LibraryError: Display {
 impl LibraryError for geons::Cancelled {}
 
 impl LibraryError for scan::Error {
+    fn remedies(&self) -> &'static [Remedy] {
+        self.remedies()
+    }
+
     fn io_kind(&self) -> Option<ErrorKind> {
         self.io_kind()
     }
 }
 
 impl LibraryError for geons::Error {
+    fn remedies(&self) -> &'static [Remedy] {
+        self.remedies()
+    }
+
     fn io_kind(&self) -> Option<ErrorKind> {
         match self {
             Self::Scan(cause) => cause.io_kind(),
@@ -79,6 +103,10 @@ impl LibraryError for geons::Error {
 }
 
 impl LibraryError for stereo::Error {
+    fn remedies(&self) -> &'static [Remedy] {
+        self.remedies()
+    }
+
     fn io_kind(&self) -> Option<ErrorKind> {
         match self {
             Self::Scan(cause) => cause.io_kind(),
@@ -89,6 +117,10 @@ impl LibraryError for stereo::Error {
 }
 
 impl LibraryError for photos::Error {
+    fn remedies(&self) -> &'static [Remedy] {
+        self.remedies()
+    }
+
     fn io_kind(&self) -> Option<ErrorKind> {
         match self {
             Self::Scan(cause) => cause.io_kind(),

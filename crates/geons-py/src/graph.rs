@@ -48,7 +48,7 @@ pub fn graph(py: Python<'_>, shapes: &Bound<'_, PyAny>, options: Option<&Given>)
     let TrainOptions { method, seed, settings, .. } = TrainOptions::default();
     let (reading, radius, method, seed) = Keywords::parse(py, options, |given| {
         let (method, seed) = (given.named("method")?.unwrap_or(method), given.get("seed")?.unwrap_or(seed));
-        Ok((given.reading()?, given.positive("radius")?, method, seed))
+        Ok((given.reading()?, given.get("radius")?, method, seed))
     })?;
     let source = Source::new(shapes, &reading)?;
     work(py, |control| {

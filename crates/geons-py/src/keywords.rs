@@ -44,22 +44,6 @@ impl<'py> Keywords<'py> {
     pub fn named<T: FromStr<Err: Display>>(&self, name: &str) -> PyResult<Option<T>> {
         self.with(name, parsed)
     }
-
-    /// One that must pass a test; `advice` says which do.
-    pub fn checked<T: FromPyObjectOwned<'py>>(
-        &self,
-        name: &str,
-        is_allowed: impl FnOnce(&T) -> bool,
-        advice: &str,
-    ) -> PyResult<Option<T>> {
-        self.with(name, |value| {
-            Some(value.extract().map_err(Into::into)?).filter(is_allowed).ok_or_else(|| bad_value(advice))
-        })
-    }
-
-    pub fn positive(&self, name: &str) -> PyResult<Option<f32>> {
-        self.checked(name, |value: &f32| value.is_finite() && *value > 0.0, "give a number above zero")
-    }
 }
 
 pub fn parsed<T: FromStr<Err: Display>>(text: &Bound<'_, PyAny>) -> PyResult<T> {

@@ -39,8 +39,8 @@ mod _geons {
         model::{Model, load},
         record::Record,
         records::{
-            Classification, Confusion, Object, Objects, Part, Photos, PlacedCamera, Placement, Placements, SceneScores,
-            Shape, Shapes, Stereo, TrackedObject, Unplaced,
+            Classification, Confusion, Object, Objects, Part, Photos, PlacedCamera, Placement, Placements, Rejected,
+            SceneScores, Shape, Shapes, Stereo, TrackedObject, Unplaced,
         },
         scan::{Scan, read},
         tiling::Tiling,

@@ -1,5 +1,6 @@
 //! A model, and all that is done with one.
 
+use std::borrow::Cow;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -50,12 +51,13 @@ impl Model {
         control: &Control,
     ) -> Result<(geons::Objects, Scan)> {
         let mut scan = source.read(reading)?;
-        let found = if reading.unit_is_auto || scan.scan.unscaled {
-            self.0.find_at_any_scale(Arc::make_mut(&mut scan.scan), options, control)
-        } else {
-            self.0.find(&scan.scan, options, control)
-        };
-        Ok((found.map_err(|cause| scan.blame(cause))?, scan))
+        let options = FindOptions { any_scale: reading.unit_is_auto, ..*options };
+        let found = self.0.detector().find_in_metres(&scan.scan, &options, control);
+        let (in_metres, objects) = found.map_err(|cause| scan.blame(cause))?;
+        if let Cow::Owned(scaled) = in_metres {
+            scan.scan = Arc::new(scaled);
+        }
+        Ok((objects, scan))
     }
 }
 
@@ -63,7 +65,7 @@ impl Model {
 impl Model {
     /// Finds the objects in a scan, with their poses.
     ///
-    /// The options are those of `read`, with `unit="auto"` too; and `up`, `unknown`, `min_probability` and `seed`.
+    /// The options are those of `read`, with `unit="auto"` too; and `up`, `unknown`, `explain`, `min_probability` and `seed`.
     #[pyo3(signature = (scan, **options))]
     fn find<'py>(
         &self,
@@ -79,7 +81,7 @@ impl Model {
 
     /// Puts the meshes of the folder `assets` on the objects in a scan.
     ///
-    /// The options are those of `find` but for `unknown`, and `max_misfit`.
+    /// The options are those of `find` but for `unknown` and `explain`, and `max_misfit`.
     #[pyo3(signature = (scan, assets, **options))]
     fn place<'py>(
         &self,
@@ -128,9 +130,9 @@ impl Model {
     /// The options are those of `read`, and `side`: the distance from one tile to the next, in metres.
     #[pyo3(signature = (scan, **options))]
     fn tiling(&self, py: Python<'_>, scan: &Bound<'_, PyAny>, options: Option<&Given>) -> PyResult<Tiling> {
-        let (reading, side) = Keywords::parse(py, options, |given| Ok((given.reading()?, given.positive("side")?)))?;
+        let (reading, side) = Keywords::parse(py, options, |given| Ok((given.reading()?, given.get("side")?)))?;
         let source = Source::new(scan, &reading)?;
-        work(py, |control| Ok(Tiling(geons::Tiling::new(source.read(&reading)?.scan, &self.0, side, control)?)))
+        work(py, |control| Ok(Tiling(geons::Tiling::new(source.read(&reading)?.scan, &*self.0, side, control)?)))
     }
 
     /// Their names.

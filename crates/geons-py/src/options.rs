@@ -1,15 +1,13 @@
 //! The library's options from keyword arguments, under the command line's names. What is left out keeps its default.
 
-use std::time::Duration;
-
 use geons::shapes::ShapeOptions;
-use geons::{FindOptions, MOST_SCENES, PlaceOptions, Settings, TrainOptions, TuneOptions};
+use geons::{FindOptions, PlaceOptions, Settings, TrainChanges, TrainOptions, TuneOptions};
 use glam::Vec3;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString};
 
 use crate::arrays::Array;
-use crate::error::bad_value;
+use crate::error::{bad_value, checked};
 use crate::keywords::{Keywords, parsed};
 
 impl Keywords<'_> {
@@ -19,45 +17,45 @@ impl Keywords<'_> {
             true => Ok(vec![parsed(kinds)?]),
             false => kinds.try_iter()?.map(|kind| parsed(&kind?)).collect(),
         })?;
-        let degrees = self.checked("normal_tolerance", |angle| (1.0..=89.0).contains(angle), "give 1 to 89 degrees")?;
-        let (min_radius, max_radius) = (self.positive("min_radius")?, self.positive("max_radius")?);
-        if min_radius.zip(max_radius).is_some_and(|(min, max)| min > max) {
-            return Err(bad_value("min_radius is above max_radius"));
-        }
-        Ok(ShapeOptions {
+        let options = ShapeOptions {
             kinds: kinds.unwrap_or(usual.kinds),
-            min_radius,
-            max_radius,
+            min_radius: self.get("min_radius")?,
+            max_radius: self.get("max_radius")?,
             min_points: self.get("min_points")?.unwrap_or(usual.min_points),
-            min_size: self.positive("min_size")?.unwrap_or(usual.min_size),
-            tolerance: self.positive("tolerance")?,
-            normal_tolerance: degrees.map_or(usual.normal_tolerance, f32::to_radians),
-            max_gap: self.positive("max_gap")?,
-            min_voxel: self.positive("min_voxel")?.unwrap_or(usual.min_voxel),
+            min_size: self.get("min_size")?.unwrap_or(usual.min_size),
+            tolerance: self.get("tolerance")?,
+            normal_tolerance: self.get("normal_tolerance")?.map_or(usual.normal_tolerance, f32::to_radians),
+            max_gap: self.get("max_gap")?,
+            min_voxel: self.get("min_voxel")?.unwrap_or(usual.min_voxel),
             seed: self.get("seed")?.unwrap_or(usual.seed),
-        })
+        };
+        checked(options, ShapeOptions::check)
     }
 
     /// What finding, placing and tracking share.
     pub fn search(&self, usual: FindOptions) -> PyResult<FindOptions> {
-        let up = self.with("up", |up| {
-            let up = Vec3::from_slice(&Array::new(up, "it")?.exactly(&[3])?);
-            up.try_normalize().ok_or_else(|| bad_value("give three numbers, not all zero, as in (0, 0, 1)"))
-        })?;
-        let least =
-            self.checked("min_probability", |least| (0.0..=1.0).contains(least), "give a number from 0 to 1")?;
-        let seed = self.get("seed")?.unwrap_or(usual.seed);
-        Ok(FindOptions { up, min_probability: least.unwrap_or(usual.min_probability), seed, ..usual })
+        let options = FindOptions {
+            up: self.with("up", |up| Ok(Vec3::from_slice(&Array::new(up, "it")?.exactly(&[3])?)))?,
+            min_probability: self.get("min_probability")?.unwrap_or(usual.min_probability),
+            seed: self.get("seed")?.unwrap_or(usual.seed),
+            ..usual
+        };
+        checked(options, FindOptions::check)
     }
 
     pub fn find(&self) -> PyResult<FindOptions> {
         let usual = FindOptions::default();
-        self.search(FindOptions { unknown: self.get("unknown")?.unwrap_or(usual.unknown), ..usual })
+        let (unknown, explain) =
+            (self.get("unknown")?.unwrap_or(usual.unknown), self.get("explain")?.unwrap_or(usual.explain));
+        self.search(FindOptions { unknown, explain, ..usual })
     }
 
     pub fn place(&self) -> PyResult<PlaceOptions> {
         let PlaceOptions { find, max_misfit } = PlaceOptions::default();
-        Ok(PlaceOptions { find: self.search(find)?, max_misfit: self.positive("max_misfit")?.unwrap_or(max_misfit) })
+        checked(
+            PlaceOptions { find: self.search(find)?, max_misfit: self.get("max_misfit")?.unwrap_or(max_misfit) },
+            PlaceOptions::check,
+        )
     }
 
     pub fn settings(&self) -> PyResult<Settings> {
@@ -67,25 +65,24 @@ impl Keywords<'_> {
         Ok(settings?.unwrap_or_default())
     }
 
-    pub fn train(&self) -> PyResult<TrainOptions> {
-        let usual = TrainOptions::default();
-        let advice = format!("give from 20 to {MOST_SCENES}");
-        Ok(TrainOptions {
-            method: self.named("method")?.unwrap_or(usual.method),
+    pub fn train(&self) -> PyResult<TrainChanges> {
+        let changes = TrainChanges {
+            method: self.named("method")?,
             settings: self.settings()?,
             tune: self.tune()?,
-            scenes: self.checked("scenes", |scenes| (20..=MOST_SCENES).contains(scenes), &advice)?,
-            seed: self.get("seed")?.unwrap_or(usual.seed),
-        })
+            scenes: self.get("scenes")?,
+            seed: self.get("seed")?,
+        };
+        checked(changes, |changes| changes.applied_to(&TrainOptions::default()).check())
     }
 
     fn tune(&self) -> PyResult<Option<TuneOptions>> {
         let usual = TuneOptions::default();
-        let genomes = self.checked("genomes", |&genomes: &u16| genomes >= 2, "give at least 2")?;
+
         let options = TuneOptions {
-            genomes: genomes.map_or(usual.genomes, usize::from),
+            genomes: self.get("genomes")?.unwrap_or(usual.genomes),
             generations: self.get("generations")?.unwrap_or(usual.generations),
-            budget: self.positive("budget")?.and_then(|seconds| Duration::try_from_secs_f32(seconds).ok()),
+            budget: TuneOptions::budget_of(self.get("budget")?).map_err(bad_value)?,
             device: self.named("device")?.unwrap_or(usual.device),
         };
         match self.get("tune")? {

@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyString;
 
 use crate::arrays::Array;
-use crate::error::bad_value;
+use crate::error::{bad_value, checked};
 use crate::keywords::{Keywords, parsed};
 
 #[derive(Clone, Default)]
@@ -32,10 +32,10 @@ impl Keywords<'_> {
             camera_name: self.get("camera_name")?,
             color,
             unit: unit.flatten(),
-            depth_units_per_metre: self.positive("depth_scale")?.map(f64::from),
+            depth_units_per_metre: self.get("depth_scale")?,
             crop: self.crop()?,
         };
-        Ok(Reading { options, photo, unit_is_auto: unit == Some(None) })
+        Ok(Reading { options: checked(options, ReadOptions::check)?, photo, unit_is_auto: unit == Some(None) })
     }
 
     pub fn reading(&self) -> PyResult<Reading> {

@@ -75,8 +75,11 @@ pub fn record<'py, T: PyTypeInfo>(py: Python<'py>, value: &impl Serialize) -> Py
     py.get_type::<T>().call1((plain(py, value)?,))
 }
 
-/// A list of dicts as records of the class `T`.
+/// A list of dicts as records of the class `T`; `None` stays as it is.
 pub fn records<'py, T: PyTypeInfo>(list: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+    if list.is_none() {
+        return Ok(list.clone());
+    }
     let records = list.try_iter()?.map(|fields| list.py().get_type::<T>().call1((fields?,)));
     Ok(PyList::new(list.py(), records.collect::<PyResult<Vec<_>>>()?)?.into_any())
 }

@@ -60,8 +60,8 @@ class! {
 class! {
     /// One object with its pose. An unknown one has no category and no example.
     Object: Record, [category probability center size],
-    category, probability, center, size, scene_from_object, rotation, symmetry, example, scene_from_example, scale,
-    fit_error, shapes: Part
+    category, probability, runner_up, center, size, scene_from_object, rotation, symmetry, example, scene_from_example,
+    scale, fit_error, shapes: Part
 }
 
 class! {
@@ -74,9 +74,13 @@ class! {
 class! {
     /// The objects in a scan, the likeliest first.
     Objects: Findings, [objects],
-    objects: Object, up, supports, metres_per_unit
+    objects: Object, up, supports, metres_per_unit, rejected: Rejected
 }
-
+class! {
+    /// A candidate that is not among the objects, and why.
+    Rejected: Record, [category probability center reason],
+    category, probability, center, size, rotation, reason
+}
 class! {
     /// One asset on one real object.
     Placement: Record, [asset object category misfit],

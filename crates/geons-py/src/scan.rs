@@ -3,10 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use geons::output::Format;
+use geons::output::save_cloud;
 use geons::output::text::count;
-use geons::scan::{self, Arrays, refuse_overwriting, write_atomically, write_ply};
-use geons_render::write_picture;
+use geons::scan::{self, Arrays, refuse_overwriting};
 use glam::DVec3;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyType};
@@ -112,14 +111,9 @@ impl Scan {
 
     /// Writes it as .ply, or a picture of it as .png.
     fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
-        let format = Format::of(&path).ok().filter(|format| matches!(format, Format::Ply | Format::Png));
-        let format = format.ok_or_else(|| bad_value("the name must end in .ply or .png"))?;
         work(py, |_| {
             refuse_overwriting(&path, &self.files)?;
-            Ok(write_atomically(&path, |out| match format {
-                Format::Png => write_picture(out, &self.scan, &[]),
-                _ => write_ply(out, &self.scan, None),
-            })?)
+            Ok(save_cloud(&self.scan, &path)?)
         })
     }
 

@@ -58,7 +58,7 @@ pub fn simulate<'py>(
     let options = Keywords::parse(py, options, |given| {
         Ok(SimulateOptions {
             images: given.get("images")?.unwrap_or(usual.images),
-            count: given.checked("count", |&count: &u16| count > 0, "give at least 1")?.map(usize::from),
+            count: given.get("count")?,
             seed: given.get("seed")?.unwrap_or(usual.seed),
         })
     })?;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use geons::{BACKGROUND, Control, Examples, FindOptions, LabelledScenes, cross_validate};
+use geons::{BACKGROUND, Control, Evaluation, Examples, ModelSource, TestSet, TrainOptions};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyMapping;
@@ -19,14 +19,32 @@ use crate::work::work;
 
 /// Learns categories from a folder of examples or of labelled scenes, or from `{"mug": [scan, ...], ...}`.
 ///
-/// The options are those of `read`, and `method`, `settings`, `scenes` and `seed`. With `tune=True` it searches for the
-/// hyperparameters, within `budget`, `genomes`, `generations` and `device`; Ctrl-C then keeps the best so far.
+/// With `model`, a model or its file, it starts from that one's examples and options. The options are those of `read`,
+/// and `method`, `settings`, `scenes` and `seed`. With `tune=True` it searches for the hyperparameters, within
+/// `budget`, `genomes`, `generations` and `device`; Ctrl-C then keeps the best so far.
 #[pyfunction]
-#[pyo3(signature = (examples, **options))]
-pub fn train(py: Python<'_>, examples: &Bound<'_, PyAny>, options: Option<&Given>) -> PyResult<Model> {
-    let (reading, options) = Keywords::parse(py, options, |given| Ok((given.reading()?, given.train()?)))?;
-    let lessons = Lessons::new(examples, &reading)?;
-    work(py, |control| Ok(Model(Arc::new(geons::train(&lessons.read(&reading, control)?, &options, control)?))))
+#[pyo3(signature = (examples = None, *, model = None, **options))]
+pub fn train(
+    py: Python<'_>,
+    examples: Option<&Bound<'_, PyAny>>,
+    model: Option<&Bound<'_, PyAny>>,
+    options: Option<&Given>,
+) -> PyResult<Model> {
+    let (reading, changes) = Keywords::parse(py, options, |given| Ok((given.reading()?, given.train()?)))?;
+    let examples = examples.map(|examples| ExampleSource::new(examples, &reading)).transpose()?;
+    let old = model.map(source_of).transpose()?.unwrap_or_default();
+    work(py, |control| {
+        let more = examples.map(|examples| examples.read(&reading, control)).transpose()?.unwrap_or_default();
+        Ok(Model(Arc::new(old.updated(more, &changes)?.train(control)?)))
+    })
+}
+
+fn source_of(model: &Bound<'_, PyAny>) -> PyResult<ModelSource> {
+    if let Some(path) = path_of(model)? {
+        return work(model.py(), |_| Ok(ModelSource::load(&path)?));
+    }
+    let Model(loaded) = model.cast::<Model>()?.get();
+    work(model.py(), |_| Ok(loaded.source()?))
 }
 
 /// Scores a model on labelled scenes or on examples. Without a model, examples are cross-validated, and scenes are
@@ -40,34 +58,27 @@ pub fn evaluate<'py>(
 ) -> PyResult<Bound<'py, PyAny>> {
     let py = examples.py();
     let (reading, options) = Keywords::parse(py, options, |given| Ok((given.reading()?, given.train()?)))?;
-    let lessons = Lessons::new(examples, &reading)?;
-    if let Lessons::Folder(folder) = &lessons
-        && let Some(scenes) = work(py, |_| Ok(LabelledScenes::open(folder, &reading.options)?))?
-    {
-        let options = FindOptions { seed: options.seed, ..FindOptions::default() };
-        let scores = work(py, |control| match model {
-            Some(Model(model)) => Ok(model.score(&scenes, &options, control)?),
-            None => Ok(geons::Model::built_in()?.score(&scenes, &options, control)?),
-        })?;
-        return record::<SceneScores>(py, &scores);
-    }
-    let confusion = work(py, |control| {
-        let examples = lessons.read(&reading, control)?;
-        match model {
-            Some(Model(model)) => Ok(model.confusion(&examples, control)?),
-            None => Ok(cross_validate(&examples, &options, control)?),
-        }
+    let examples = ExampleSource::new(examples, &reading)?;
+    let evaluation = work(py, |control| {
+        let set = match examples {
+            ExampleSource::Folder(folder) => TestSet::read(&folder, &reading.options, control)?,
+            listed => TestSet::Examples(listed.read(&reading, control)?),
+        };
+        Ok(set.evaluate(model.map(|model| &*model.0), &options.applied_to(&TrainOptions::default()), control)?)
     })?;
-    record::<Confusion>(py, &confusion)
+    match evaluation {
+        Evaluation::Scenes(scores) => record::<SceneScores>(py, &scores),
+        Evaluation::Examples(confusion) => record::<Confusion>(py, &confusion),
+    }
 }
 
-enum Lessons {
+enum ExampleSource {
     Folder(PathBuf),
     /// Each scan with its category and its name.
     Listed(Vec<(String, String, Source)>),
 }
 
-impl Lessons {
+impl ExampleSource {
     fn new(examples: &Bound<'_, PyAny>, reading: &Reading) -> PyResult<Self> {
         if let Some(folder) = path_of(examples)? {
             return Ok(Self::Folder(folder));

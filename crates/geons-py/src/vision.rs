@@ -12,7 +12,7 @@ use pyo3::types::{IntoPyDict, PyDict};
 use serde::Serialize;
 
 use crate::arrays::{Array, to_numpy};
-use crate::error::{Result, bad_value};
+use crate::error::{Result, checked};
 use crate::keywords::{Given, Keywords};
 use crate::reading::{self, path_of};
 use crate::record::plain;
@@ -39,13 +39,12 @@ pub fn match_pair<'py>(
 ) -> PyResult<Bound<'py, PyAny>> {
     let py = left.py();
     let options = Keywords::parse(py, options, |given| {
-        let length = |name| Ok::<_, PyErr>(given.positive(name)?.map(f64::from));
         Ok(StereoOptions {
             camera_names: given.get("camera_names")?.unwrap_or_default(),
             unit: given.named("unit")?,
-            baseline: length("baseline")?,
-            nearest: length("nearest")?,
-            farthest: length("farthest")?,
+            baseline: given.get("baseline")?,
+            nearest: given.get("nearest")?,
+            farthest: given.get("farthest")?,
             crop: given.crop()?,
         })
     })?;
@@ -106,11 +105,9 @@ pub fn photos<'py>(py: Python<'py>, folder: PathBuf, options: Option<&Given>) ->
         };
         Ok((options, given.get::<PathBuf>("colmap")?))
     })?;
-    if colmap.is_some() && options.camera.is_some() {
-        return Err(bad_value("a COLMAP model has its own cameras, so give either colmap or camera"));
-    }
     let (made, files) = work(py, |control| {
         options.given_cameras = colmap.as_deref().map(GivenCameras::read_colmap).transpose()?;
+        checked(&options, |options| options.check())?;
         Ok((reconstruct_folder(&folder, &options, control)?, geons::photos::photo_files(&folder)?))
     })?;
     with_scan::<Photos>(&made, Scan { files, ..made.scan.clone().into() }, PyDict::new(py))

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use geons_scan::{Artwork, Material, Scan};
+use geons_io::{Artwork, Material, Scan};
 use glam::{Affine3A, Quat, Vec3};
 
 /// A result, as it is drawn. Every part may be empty.
@@ -37,6 +37,8 @@ pub struct Item {
     pub center: Option<Vec3>,
     /// Carries the cube from −½ to ½ onto the box round it.
     pub scan_from_box: Option<Affine3A>,
+    /// Whether it is a candidate that was turned down. A page has a layer for those.
+    pub is_rejected: bool,
 }
 
 /// A mesh in the scene: stretched along its own axes, then turned and moved.

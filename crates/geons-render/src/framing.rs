@@ -1,6 +1,6 @@
 //! Where a scan is looked at from.
 
-use geons_scan::{Grid, Scan};
+use geons_io::{Grid, Scan};
 use geons_surface::statistics::{Moments, quantile, spread};
 use glam::{Affine3A, DVec2, Vec2, Vec3};
 

@@ -1,6 +1,5 @@
-//! Depth buffers, pictures, web pages and GLB files of scans and results.
+//! Pictures, web pages and GLB files of scans and results.
 
-mod canvas;
 mod exhibit;
 mod framing;
 mod glb;
@@ -11,8 +10,8 @@ mod picture;
 mod rods;
 mod splats;
 
-pub use canvas::{Canvas, View};
 pub use exhibit::{Exhibit, Item, Prop};
+pub use geons_surface::{Canvas, View};
 pub use glb::write_glb;
 pub use page::{Node, Page};
 pub use palette::{UNLABELLED, color_of};

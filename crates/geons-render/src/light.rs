@@ -1,6 +1,6 @@
 //! The light that everything is shaded by. Colours here are linear RGB.
 
-use geons_scan::{Scan, linear_from_srgb};
+use geons_io::{Scan, linear_from_srgb};
 use glam::Vec3;
 
 use crate::{Exhibit, UNLABELLED};

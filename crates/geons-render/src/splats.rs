@@ -1,6 +1,6 @@
 //! A cloud as discs that just close the gaps between its points.
 
-use geons_scan::Scan;
+use geons_io::Scan;
 use geons_surface::PointTree;
 use geons_surface::statistics::{quantile, spread};
 use glam::Vec3;

@@ -1,7 +1,7 @@
 //! Virtual objects drawn into a photo.
 
+use geons_io::{Grid, Photo, Scan, Station};
 use geons_render::{Exhibit, Item, Prop, box_mesh, write_picture};
-use geons_scan::{Grid, Photo, Scan, Station};
 use glam::{Affine3A, Vec3};
 
 const GREEN: [u8; 3] = [0, 200, 0];

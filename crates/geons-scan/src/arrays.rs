@@ -4,7 +4,7 @@ use glam::{DVec3, Vec3};
 
 use crate::contents::{Contents, Positions};
 use crate::error::{Result, bail};
-use crate::{Grid, ReadOptions, Scan, limits};
+use crate::{Grid, Interpretation, Scan, limits};
 
 /// A cloud or a mesh in its owner's numbers. All but `positions` may be left empty.
 #[derive(Clone, Debug, Default)]
@@ -24,8 +24,8 @@ pub struct Arrays {
 }
 
 impl Scan {
-    /// What [`read`](crate::read()) gives for a file of the same numbers. Of `options`, the unit and the crop apply.
-    pub fn from_arrays(arrays: Arrays, options: &ReadOptions) -> Result<Self> {
+    /// The scan that a file of the same numbers would give. Of `options`, the unit and the crop apply.
+    pub fn from_arrays(arrays: Arrays, options: &impl Interpretation) -> Result<Self> {
         let Arrays { positions, normals, colors, triangles, grid, viewpoint } = arrays;
         let count = positions.len();
         limits::check(count, limits::POINTS, "points")?;
@@ -40,7 +40,7 @@ impl Scan {
         let mut contents = Contents { positions, normals, colors, triangles, ..Contents::default() };
         grid.inspect(|&size| contents.set_sensor(DVec3::ZERO, size));
         viewpoint.inspect(|&viewpoint| contents.stations = vec![(0, viewpoint)]);
-        options.crop.inspect(|&bounds| contents.positions.crop(bounds));
-        contents.into_scan(options.unit)
+        options.crop().inspect(|&bounds| contents.positions.crop(bounds));
+        contents.into_scan(options.unit())
     }
 }

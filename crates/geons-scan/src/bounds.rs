@@ -20,7 +20,8 @@ impl Bounds {
         point.cmpge(self.min).all() && point.cmple(self.max).all()
     }
 
-    pub(crate) fn union(self, other: Self) -> Self {
+    /// The box round both.
+    pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 }
@@ -39,7 +40,7 @@ impl FromStr for Bounds {
 }
 
 /// Exactly `N` numbers, none of them NaN.
-pub(crate) fn comma_separated<const N: usize>(text: &str) -> Option<[f64; N]> {
+pub fn comma_separated<const N: usize>(text: &str) -> Option<[f64; N]> {
     let numbers = text.split(',').map(|number| number.trim().parse().ok().filter(|number: &f64| !number.is_nan()));
     numbers.collect::<Option<Vec<_>>>()?.try_into().ok()
 }

@@ -8,15 +8,22 @@ use crate::limits::{ITEMS_PER_TASK, tabulate};
 use crate::origin::Bulk;
 use crate::{Bounds, Grid, Scan, Station, Unit};
 
+/// A cloud or a mesh as a parser fills it in. The lists are as in [`Scan`].
 #[derive(Default)]
-pub(crate) struct Contents {
+pub struct Contents {
+    /// In the file's unit.
     pub positions: Positions,
     /// Whether the positions are text under a header that calls them 32-bit floats.
     pub printed_from_singles: bool,
+    /// One for each position, or none.
     pub normals: Vec<Vec3>,
+    /// sRGB.
     pub colors: Vec<[u8; 3]>,
+    /// Along the line of sight, in the file's unit.
     pub noise: Vec<f32>,
+    /// Indices into `positions`.
     pub triangles: Vec<[u32; 3]>,
+    /// Set where the positions are the pixels of an image.
     pub grid: Option<Grid>,
     /// Each station's first point and viewpoint.
     pub stations: Vec<(usize, DVec3)>,
@@ -44,21 +51,29 @@ impl Default for Positions {
 }
 
 impl Positions {
-    pub(crate) fn len(&self) -> usize {
+    /// Invalid ones included.
+    pub fn len(&self) -> usize {
         match self {
             Self::Single(points) => points.len(),
             Self::Double(points) => points.len(),
         }
     }
 
-    pub(crate) fn get(&self, index: usize) -> DVec3 {
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// One of them, as doubles.
+    pub fn get(&self, index: usize) -> DVec3 {
         match self {
             Self::Single(points) => points[index].as_dvec3(),
             Self::Double(points) => points[index],
         }
     }
 
-    pub(crate) fn crop(&mut self, bounds: Bounds) {
+    /// Makes those outside `bounds` invalid.
+    pub fn crop(&mut self, bounds: Bounds) {
         match self {
             Self::Single(points) => {
                 update(points, |point| if bounds.contains(point.into()) { point } else { Vec3::NAN })
@@ -68,7 +83,7 @@ impl Positions {
     }
 
     /// How many points are valid, and the box round them.
-    pub(crate) fn valid(&self) -> Option<(usize, Bounds)> {
+    pub fn valid(&self) -> Option<(usize, Bounds)> {
         let points = (0..self.len()).into_par_iter().with_min_len(ITEMS_PER_TASK).map(|index| self.get(index));
         points
             .filter(|point| point.is_finite())

@@ -1,8 +1,13 @@
+//! The error of a scan that cannot be made, read or written.
+
 use std::fmt::{self, Display};
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub(crate) type Result<T> = std::result::Result<T, Error>;
+use crate::Remedy;
+
+/// The result of making, reading or writing a scan.
+pub type Result<T> = std::result::Result<T, Error>;
 
 /// Why a file could not be read or written. Displays as `file: place: cause`, then a line on what to do.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,6 +20,7 @@ struct Details {
     cause: String,
     advice: Option<String>,
     io_kind: Option<io::ErrorKind>,
+    remedies: &'static [Remedy],
 }
 
 impl Error {
@@ -28,39 +34,54 @@ impl Error {
         self.0.io_kind
     }
 
-    pub(crate) fn new(cause: impl Display) -> Self {
+    /// With this cause, which is cut to one line.
+    pub fn new(cause: impl Display) -> Self {
         Self(Box::new(Details { cause: one_line(&cause.to_string(), 400), ..Details::default() }))
     }
 
-    pub(crate) fn cut_short(detail: impl Display) -> Self {
+    /// Of a file that ends too soon.
+    pub fn cut_short(detail: impl Display) -> Self {
         Self::new(format!("the file is cut short: {detail}")).advise("Copy or export it again.")
     }
 
-    pub(crate) fn in_degrees() -> Self {
+    /// Of coordinates that are angles.
+    pub fn in_degrees() -> Self {
         Self::new("the coordinates are longitude and latitude, not lengths")
             .advise("Project them first, to UTM for example.")
     }
 
     /// The innermost place stands, being the most exact.
-    pub(crate) fn at(mut self, place: impl Display) -> Self {
+    pub fn at(mut self, place: impl Display) -> Self {
         self.0.place.get_or_insert_with(|| one_line(&place.to_string(), 100));
         self
     }
 
-    pub(crate) fn advise(mut self, advice: impl Display) -> Self {
+    /// With a sentence on what to do.
+    pub fn advise(mut self, advice: impl Display) -> Self {
         self.0.advice = Some(one_line(&advice.to_string(), 400));
         self
     }
 
+    /// With the options that would mend it.
+    pub fn mended_by(mut self, remedies: &'static [Remedy]) -> Self {
+        self.0.remedies = remedies;
+        self
+    }
+
+    /// The options that would mend it.
+    pub fn remedies(&self) -> &'static [Remedy] {
+        self.0.remedies
+    }
+
     /// The innermost file stands.
-    pub(crate) fn in_file(mut self, file: &Path) -> Self {
+    pub fn in_file(mut self, file: &Path) -> Self {
         self.0.file.get_or_insert_with(|| file.to_owned());
         self
     }
 }
 
 /// A piece of a file, short and printable enough to stand in a message.
-pub(crate) fn quoted(text: impl AsRef<[u8]>) -> String {
+pub fn quoted(text: impl AsRef<[u8]>) -> String {
     let text = text.as_ref();
     format!("`{}`", one_line(&String::from_utf8_lossy(&text[..text.len().min(200)]), 40))
 }
@@ -96,7 +117,8 @@ impl From<io::Error> for Error {
 }
 
 /// Returns an [`Error`] with this formatted cause.
+#[macro_export]
 macro_rules! bail {
     ($($cause:tt)*) => { return Err($crate::Error::new(format!($($cause)*))) };
 }
-pub(crate) use bail;
+pub use bail;

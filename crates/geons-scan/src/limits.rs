@@ -4,6 +4,10 @@ use rayon::prelude::*;
 
 use crate::error::{Error, Result};
 
+/// Examples in one model: training compares every two, and keeps the table.
+pub const EXAMPLES: usize = 10_000;
+/// Virtual objects in one set: each is held in memory, and fitted to each real object.
+pub const ASSETS: usize = 1000;
 /// Points or vertices in one file.
 pub const POINTS: usize = 500_000_000;
 /// Triangles in one file.
@@ -25,7 +29,8 @@ pub const NESTING: usize = 32;
 /// Bytes that one compressed byte of an image or a LAZ file may stand for.
 pub const EXPANSION: usize = 4096;
 
-pub(crate) fn check(count: usize, limit: usize, things: &str) -> Result<()> {
+/// An error that names the `things` if `count` is past `limit`.
+pub fn check(count: usize, limit: usize, things: &str) -> Result<()> {
     if count > limit {
         return Err(Error::new(format!("{count} {things} are more than the limit of {limit}")));
     }
@@ -33,34 +38,36 @@ pub(crate) fn check(count: usize, limit: usize, things: &str) -> Result<()> {
 }
 
 /// Makes room for `more` items, with an error where [`Vec::reserve`] would abort.
-pub(crate) fn reserve<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
+pub fn reserve<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
     items.try_reserve(more).map_err(|_| out_of_memory(items.len().saturating_add(more).saturating_mul(size_of::<T>())))
 }
 
-pub(crate) fn out_of_memory(bytes: usize) -> Error {
+/// Of an allocation that failed.
+pub fn out_of_memory(bytes: usize) -> Error {
     Error::new(format!("there is not enough memory for another {} MB", bytes.div_ceil(1_000_000)))
         .advise("Thin or split the scan, or use a machine with more memory.")
 }
 
 /// The fewest items worth handing to another thread.
-pub(crate) const ITEMS_PER_TASK: usize = 1 << 14;
+pub const ITEMS_PER_TASK: usize = 1 << 14;
 
 /// `item(0)` to `item(count - 1)`, computed on all threads.
-pub(crate) fn tabulate<T: Send>(count: usize, item: impl Fn(usize) -> T + Send + Sync) -> Result<Vec<T>> {
+pub fn tabulate<T: Send>(count: usize, item: impl Fn(usize) -> T + Send + Sync) -> Result<Vec<T>> {
     let mut items = Vec::new();
     reserve(&mut items, count)?;
     (0..count).into_par_iter().with_min_len(ITEMS_PER_TASK).map(item).collect_into_vec(&mut items);
     Ok(items)
 }
 
-pub(crate) fn append<T: Copy>(items: &mut Vec<T>, more: &[T]) -> Result<()> {
+/// Like [`Vec::extend_from_slice`], with an error where that would abort.
+pub fn append<T: Copy>(items: &mut Vec<T>, more: &[T]) -> Result<()> {
     reserve(items, more.len())?;
     items.extend_from_slice(more);
     Ok(())
 }
 
 /// Room for what `compressed` bytes are said to hold.
-pub(crate) fn decompression_buffer(bytes: usize, compressed: usize) -> Result<Vec<u8>> {
+pub fn decompression_buffer(bytes: usize, compressed: usize) -> Result<Vec<u8>> {
     if bytes / EXPANSION > compressed {
         return Err(Error::cut_short(format!("{compressed} compressed bytes cannot hold the {bytes} of its header")));
     }

@@ -56,3 +56,25 @@ impl Scan {
         Some(self.stations.get(after.checked_sub(1)?)?.viewpoint)
     }
 }
+
+impl Grid {
+    /// Column and row. Images are small enough for 32 bits, which divide faster.
+    pub fn pixel(self, index: usize) -> (usize, usize) {
+        let row = (index as u32 / self.width as u32) as usize;
+        (index - row * self.width, row)
+    }
+
+    /// Whether one is the other resized, to within the rounding of the smaller one's sides.
+    pub fn has_shape_of(self, other: Self) -> bool {
+        let [small, large] = if self.width < other.width { [self, other] } else { [other, self] };
+        let ratio = |side: fn(Self) -> usize| side(small) as f64 / side(large) as f64;
+        let mismatch = (ratio(|size| size.width) - ratio(|size| size.height)).abs();
+        mismatch * (large.width.min(large.height) as f64) < 1.0
+    }
+}
+
+impl std::fmt::Display for Grid {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "{} × {}", self.width, self.height)
+    }
+}

@@ -1,3 +1,4 @@
+use geons_scan::BadOption;
 use serde::{Deserialize, Serialize};
 
 use crate::Kind;
@@ -41,5 +42,26 @@ impl Default for ShapeOptions {
             min_voxel: 0.0,
             seed: 0,
         }
+    }
+}
+
+impl ShapeOptions {
+    /// An error that names the first option whose value is not allowed.
+    pub fn check(&self) -> Result<(), BadOption> {
+        let Self { min_radius, max_radius, tolerance, max_gap, .. } = *self;
+        let unless_zero = |length: f32| (length != 0.0).then_some(length);
+        let lengths = [
+            ("min_radius", min_radius),
+            ("max_radius", max_radius),
+            ("min_size", unless_zero(self.min_size)),
+            ("tolerance", tolerance),
+            ("max_gap", max_gap),
+            ("min_voxel", unless_zero(self.min_voxel)),
+        ];
+        lengths.into_iter().try_for_each(|(option, length)| BadOption::unless_positive(option, length))?;
+        let is_ordered = min_radius.zip(max_radius).is_none_or(|(min, max)| min <= max);
+        BadOption::unless(is_ordered, "min_radius", "it is above the greatest radius")?;
+        let is_acute = (1f32.to_radians()..=89f32.to_radians()).contains(&self.normal_tolerance);
+        BadOption::unless(is_acute, "normal_tolerance", "give 1 to 89 degrees")
     }
 }

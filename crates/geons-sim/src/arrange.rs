@@ -55,7 +55,7 @@ pub fn arrange(bodies: &[Body], crowding: f32, rng: &mut Rng) -> Vec<Option<Affi
         let resting: Vec<Vec3> =
             spread(&body.mesh.corners, 600).map(|&c| body.resting_from_mesh.transform_point3(c)).collect();
         (0..24).find_map(|attempt| {
-            let neighbour = (!placed.is_empty() && rng.chance(crowding)).then(|| &placed[rng.usize(..placed.len())]);
+            let neighbour = (!placed.is_empty() && rng.chance(crowding)).then(|| &placed[rng.index(placed.len())]);
             let neighbour = placed.last().filter(|_| is_twin && attempt < 8).or(neighbour);
             let spread = (0.07 + 0.008 * attempt as f32) * (bodies.len() as f32).sqrt();
             let (scene_from_resting, new) = propose(&resting, neighbour, spread, rng);

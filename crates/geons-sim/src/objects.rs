@@ -141,13 +141,13 @@ fn snowman(rng: &mut Rng) -> Mesh {
 }
 
 /// An object of no everyday category: a lump, a ring, a spike, or a few solids run together.
-pub fn stranger(rng: &mut Rng) -> Mesh {
+pub fn distractor(rng: &mut Rng) -> Mesh {
     let size = rng.scale_between(0.035, 0.09);
     let mesh = match rng.u32(..6) {
         0 => Mesh::arc(size, size * rng.between(0.15, 0.45), rng.between(0.9, 4.0).min(PI)),
         1 => Mesh::prism(
             &[[0.0, 0.0], [size, 0.0], [0.0, size * rng.between(1.0, 3.0)]],
-            [3, 4, 28][rng.usize(..3)],
+            [3, 4, 28][rng.index(3)],
             FRAC_PI_4,
         ),
         2 | 3 => lump(size, rng),

@@ -1,8 +1,8 @@
 //! Textured, lit colour images of a scene.
 
 use fastrand::Rng;
+use geons_io::{Camera, Grid, Photo, Scan, Station};
 use geons_render::{Canvas, View};
-use geons_scan::{Camera, Grid, Photo, Scan, Station};
 use glam::{Affine3A, DVec2, IVec3, Vec2, Vec3};
 use rayon::prelude::*;
 

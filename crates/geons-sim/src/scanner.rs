@@ -76,7 +76,7 @@ impl Sensor {
             grain: if is_lumpy { rng.between(5.0, 10.0) } else { rng.between(1.5, 5.0) },
             step: if structured { rng.between(0.001, 0.003) } else { 0.0 },
             edge_jitter: rng.between(0.1, 0.9),
-            smoothing: rng.usize(..3) + usize::from(is_lumpy),
+            smoothing: rng.index(3) + usize::from(is_lumpy),
             bridged_jump: rng.scale_between(0.012, 0.06),
             grazing: rng.between(0.05, 0.3),
             baseline: if structured { rng.between(0.03, 0.08) } else { 0.0 },

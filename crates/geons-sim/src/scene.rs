@@ -3,8 +3,8 @@
 use std::f32::consts::TAU;
 
 use fastrand::Rng;
+use geons_io::{Grid, Scan, Station};
 use geons_render::{Canvas, View};
-use geons_scan::{Grid, Scan, Station};
 use glam::{Affine3A, Quat, Vec2, Vec3};
 
 use crate::{Draw, Mesh, Sensor};

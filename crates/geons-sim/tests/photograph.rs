@@ -1,8 +1,8 @@
 //! The virtual colour camera.
 
 use fastrand::Rng;
+use geons_io::{Camera, Grid, Lens, Photo};
 use geons_render::View;
-use geons_scan::{Camera, Grid, Lens, Photo};
 use geons_sim::{Look, Mesh, ROOM, Scene, Shot};
 use glam::Vec3;
 

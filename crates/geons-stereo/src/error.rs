@@ -1,6 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use geons_scan::Grid;
+use geons_io::{Grid, Remedy};
 use geons_surface::Cancelled;
 
 use crate::{FEWEST_PIXELS_A_SIDE, MOST_DISPARITIES, MOST_PIXELS};
@@ -14,31 +14,29 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[expect(missing_docs, reason = "each message says it")]
 pub enum Error {
     #[error(transparent)]
-    Scan(#[from] geons_scan::Error),
+    Scan(#[from] geons_io::Error),
     #[error(transparent)]
     Cancelled(#[from] Cancelled),
     #[error("{}: {cause}", path.display())]
     InFile { path: PathBuf, cause: Box<Error> },
-    #[error("a stereo pair needs its calibration\nGive --camera FILE for each of its files.")]
+    #[error("a stereo pair needs its calibration\nGive each of its files.")]
     NoCalibration,
     #[error(
-        "one camera does not say how far the other is from it\nGive both cameras' files, each with --camera; or --baseline in metres if the pair is rectified."
+        "one camera does not say how far the other is from it\nGive both cameras' files, or the baseline in metres if the pair is rectified."
     )]
     NoBaseline,
-    #[error("a calibration of two cameras gives the baseline itself\nLeave out --baseline.")]
+    #[error("a calibration of two cameras gives the baseline itself\nLeave the baseline out.")]
     NeedlessBaseline,
-    #[error(
-        "several cameras were given for one image\nGive one --camera, or --right with the other image of a stereo pair."
-    )]
+    #[error("several cameras were given for one image\nGive one camera, or also the right image of a stereo pair.")]
     NoRightImage,
     #[error(
-        "one right image was given for several left ones\nGive one pair at a time, and --camera before each calibration file."
+        "one right image was given for several left ones\nGive one pair at a time, and name each calibration file as a camera."
     )]
     SeveralLeftImages,
-    #[error("a pair has two cameras, not {0}\nName them as in --camera-name LEFT,RIGHT.")]
+    #[error("a pair has two cameras, not {0}\nName the left and the right one.")]
     NotTwoNames(usize),
-    #[error("the {0} must be a number above zero")]
-    NotPositive(&'static str),
+    #[error(transparent)]
+    BadOption(#[from] geons_io::BadOption),
     #[error("the left image is {0}, but the right one is {1}\nGive both images of one pair, at one size.")]
     UnequalSizes(Grid, Grid),
     #[error(
@@ -47,12 +45,10 @@ pub enum Error {
     BadSize(Grid),
     #[error("the cameras do not look at one scene from side by side\nCheck R and T in the calibration.")]
     NotSideBySide,
-    #[error(
-        "both images cannot show anything in this range of depths\nWiden --nearest and --farthest; they are in metres."
-    )]
+    #[error("both images cannot show anything in this range of depths\nWiden it; its ends are in metres.")]
     EmptyRange,
     #[error(
-        "{0} disparities are more than the limit of {MOST_DISPARITIES}\nShrink the images, or give --nearest and --farthest."
+        "{0} disparities are more than the limit of {MOST_DISPARITIES}\nShrink the images, or give the nearest and the farthest depth."
     )]
     TooManyDisparities(usize),
     #[error(
@@ -70,6 +66,24 @@ pub enum Error {
 }
 
 impl Error {
+    /// The options that would mend it.
+    pub fn remedies(&self) -> &'static [Remedy] {
+        const BASELINE: Remedy = Remedy::of("baseline");
+        match self {
+            Self::Scan(cause) => cause.remedies(),
+            Self::InFile { cause, .. } => cause.remedies(),
+            Self::NoCalibration | Self::SeveralLeftImages => &[Remedy::CAMERA],
+            Self::NoBaseline => &[Remedy::CAMERA, BASELINE],
+            Self::NeedlessBaseline => &[BASELINE],
+            Self::NoRightImage => const { &[Remedy::CAMERA, Remedy::of("right")] },
+            Self::NotTwoNames(_) => &[Remedy::CAMERA_NAME],
+            Self::EmptyRange | Self::TooManyDisparities(_) => {
+                const { &[Remedy::of("nearest"), Remedy::of("farthest")] }
+            }
+            _ => &[],
+        }
+    }
+
     /// With the file that it is about in front, unless it names one already or is about none.
     pub(crate) fn in_file(self, path: &Path) -> Self {
         match &self {

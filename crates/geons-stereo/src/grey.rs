@@ -2,7 +2,7 @@
 
 use fearless_simd::{Level, dispatch, prelude::*};
 use fearless_simd_macros::simd;
-use geons_scan::{Grid, Photo};
+use geons_io::{Grid, Photo};
 
 use crate::Raster;
 

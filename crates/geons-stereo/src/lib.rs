@@ -4,7 +4,7 @@
 //! cameras and the range, and notice a swapped pair. Below them, a [`Pair`] is any two photos whose cameras are known:
 //!
 //! ```no_run
-//! # use geons_scan::{Photo, Scan, StereoRig};
+//! # use geons_io::{Photo, Scan, StereoRig};
 //! # use geons_stereo::{Pair, Result};
 //! # fn cloud(first: &Photo, second: &Photo, rig: &StereoRig, control: &geons_surface::Control) -> Result<Scan> {
 //! let pair = Pair::new([first, second], rig)?;

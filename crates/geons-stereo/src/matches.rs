@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
-use geons_scan::{Camera, Grid, Scan, Station};
+use geons_io::{Camera, Grid, Scan, Station};
 use glam::{DVec2, Vec2, Vec3};
 use rayon::prelude::*;
 

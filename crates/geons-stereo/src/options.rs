@@ -1,4 +1,4 @@
-use geons_scan::{Bounds, Unit};
+use geons_io::{BadOption, Bounds, Unit};
 
 /// What a calibration cannot say for itself, and which part of the scene is wanted. Matching has no settings.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -15,4 +15,13 @@ pub struct StereoOptions {
     pub farthest: Option<f64>,
     /// Points outside become invalid. In metres, in the left camera's frame.
     pub crop: Option<Bounds>,
+}
+
+impl StereoOptions {
+    /// An error that names the first option whose value is not allowed.
+    pub fn check(&self) -> Result<(), BadOption> {
+        [("baseline", self.baseline), ("nearest", self.nearest), ("farthest", self.farthest)]
+            .into_iter()
+            .try_for_each(|(option, length)| BadOption::unless_positive(option, length))
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use geons_scan::{Camera, Grid, Photo, StereoRig};
+use geons_io::{Camera, Grid, Photo, StereoRig};
 use geons_surface::Control;
 
 use crate::grey::{self, Grey};

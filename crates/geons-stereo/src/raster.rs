@@ -1,4 +1,4 @@
-use geons_scan::Grid;
+use geons_io::Grid;
 use rayon::prelude::*;
 
 /// The fewest rows worth handing to another thread.

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use geons_scan::{Calibration, CameraSource, Photo, StereoRig};
+use geons_io::{Calibration, CameraSource, Photo, StereoRig};
 use geons_surface::Control;
 
 use crate::{Error, Matches, Pair, Reconstruction, Result, StereoOptions, Survey, rigs};
@@ -47,13 +47,7 @@ pub fn reconstruct(
     options: &StereoOptions,
     control: &Control,
 ) -> Result<Reconstruction> {
-    for (name, length) in
-        [("baseline", options.baseline), ("nearest depth", options.nearest), ("farthest depth", options.farthest)]
-    {
-        if length.is_some_and(|length| !(length > 0.0 && length.is_finite())) {
-            return Err(Error::NotPositive(name));
-        }
-    }
+    options.check()?;
     if left == *right {
         return Err(Error::SameImage);
     }

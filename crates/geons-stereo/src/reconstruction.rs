@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use geons_scan::{Bounds, Photo, Scan, StereoRig};
+use geons_io::{Bounds, Photo, Scan, StereoRig};
 use geons_surface::statistics::{quantile, spread};
 use glam::Vec3;
 use serde::Serialize;

@@ -1,6 +1,6 @@
 //! Two ideal cameras, side by side and facing one way, in place of two real ones.
 
-use geons_scan::{Camera, Grid, Lens, StereoRig};
+use geons_io::{Camera, Grid, Lens, StereoRig};
 use glam::{DMat3, DVec2, DVec3};
 
 use crate::warp::Warp;

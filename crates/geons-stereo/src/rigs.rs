@@ -1,6 +1,6 @@
 //! Which cameras of a calibration took the pair.
 
-use geons_scan::{Calibration, Camera, Grid, StereoRig, Unit};
+use geons_io::{Calibration, Camera, Grid, StereoRig, Unit};
 use glam::{DAffine3, DVec3};
 
 use crate::{Error, Result, StereoOptions};

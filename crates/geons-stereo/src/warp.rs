@@ -1,6 +1,6 @@
 //! A smooth map from the pixels of one image to places in another.
 
-use geons_scan::Grid;
+use geons_io::Grid;
 use glam::{DVec2, Vec2};
 
 use crate::Raster;

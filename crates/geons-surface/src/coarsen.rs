@@ -89,7 +89,7 @@ fn probes(finest: &Voxels, region: usize) -> Packet {
     let starts = &finest.starts[region * REGION..=finest.len().min((region + 1) * REGION)];
     let (first, count) = (starts[0] as usize, (starts[starts.len() - 1] - starts[0]) as usize);
     Packet::from_fn(|lane| {
-        let point = first + (2 * lane + 1) * count / (2 * LANES);
+        let point = first + ((2 * lane as u64 + 1) * count as u64 / (2 * LANES as u64)) as usize;
         finest.means[region * REGION + starts.partition_point(|&start| start as usize <= point) - 1]
     })
 }

@@ -3,7 +3,7 @@ use rayon::prelude::*;
 
 use crate::morton::CHUNK;
 use crate::statistics::{median, quantile, spread};
-use crate::{NEIGHBOURS, PointTree};
+use crate::{Draw, NEIGHBOURS, PointTree};
 
 /// A cloud of up to this many points is searched whole. Above it, the count grows as the square root.
 const WHOLE_CLOUD: f32 = 160_000.0;
@@ -28,7 +28,7 @@ impl Extent {
         let points = cloud.par_chunks(CHUNK).map(|chunk| chunk.iter().filter(|point| point.is_finite()).count()).sum();
         let stride = usize::clamp(points / 2048, 1, 128);
         let mut rng = fastrand::Rng::with_seed(0);
-        let mut picks: Vec<Vec3> = cloud.chunks(stride).map(|chunk| chunk[rng.usize(..chunk.len())]).collect();
+        let mut picks: Vec<Vec3> = cloud.chunks(stride).map(|chunk| chunk[rng.index(chunk.len())]).collect();
         // A heap of copies would have no spacing, and hide the rest.
         picks.retain(|point| point.is_finite());
         picks.sort_unstable_by_key(|point| point.to_array().map(f32::to_bits));

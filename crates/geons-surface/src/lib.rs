@@ -2,6 +2,7 @@
 //!
 //! [`Surface::new`] is the entry point. The crate also holds the geometry that every later stage shares.
 
+mod canvas;
 mod coarsen;
 mod control;
 mod extent;
@@ -9,13 +10,20 @@ pub mod lanes;
 mod local_fit;
 mod mesh_points;
 mod morton;
+mod radius;
+mod random;
+mod resting;
 pub mod statistics;
 mod surface;
 mod tree;
 mod voxels;
 
+pub use canvas::{Canvas, View};
 pub use control::{Cancelled, Control, Progress};
 pub use extent::Extent;
 pub use mesh_points::points_on_mesh;
+pub use radius::rms_radius;
+pub use random::Draw;
+pub use resting::{height_on, settle};
 pub use surface::{NEIGHBOURS, Sample, Surface};
 pub use tree::PointTree;

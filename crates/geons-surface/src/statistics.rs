@@ -17,7 +17,8 @@ pub fn median(values: impl IntoIterator<Item = f32>) -> Option<f32> {
 /// At most `limit` of the items, evenly spread.
 pub fn spread<T>(items: &[T], limit: usize) -> impl ExactSizeIterator<Item = &T> + Clone {
     let count = items.len().min(limit);
-    (0..count).map(move |rank| &items[(2 * rank + 1) * items.len() / (2 * count)])
+    // In 64 bits, since the product passes 2³² at one frame of 1280 × 720.
+    (0..count).map(move |rank| &items[((2 * rank as u64 + 1) * items.len() as u64 / (2 * count as u64)) as usize])
 }
 
 /// a·bᵀ

@@ -162,6 +162,15 @@ impl Surface {
         self.labels_in_input_order(|point| labels[point])
     }
 
+    /// Multiplies every length by `factor`.
+    pub fn rescale(&mut self, factor: f32) {
+        self.origin *= f64::from(factor);
+        self.points.iter_mut().for_each(|point| *point *= factor);
+        for Sample { position, noise, reach, .. } in &mut self.samples {
+            (*position, *noise, *reach) = (*position * factor, *noise * factor, *reach * factor);
+        }
+    }
+
     /// The median of some measure of the samples; zero if there are none.
     pub fn typical(&self, measure: impl Fn(&Sample) -> f32) -> f32 {
         median(spread(&self.samples, 1024).map(measure)).unwrap_or(0.0)

@@ -93,3 +93,9 @@ fn queries_that_lie_far_apart_in_a_large_tree_get_their_own_nearest() {
     let nearest = PointTree::new(&points).nearest::<1>(&points[..400]);
     assert_eq!(nearest.as_flattened(), (0..400).collect::<Vec<u32>>());
 }
+
+#[test]
+fn a_spread_of_every_pixel_of_a_large_frame_is_every_pixel() {
+    let pixels: Vec<u32> = (0..1280 * 720).collect();
+    assert!(geons_surface::statistics::spread(&pixels, pixels.len()).eq(&pixels));
+}

@@ -1,167 +1,53 @@
-//! How well a model does: on held-out examples, and on labelled scenes.
+//! Which measure suits a folder.
 
-use std::collections::BTreeMap;
+use std::path::Path;
 
+use geons_detect::FindOptions;
+use geons_error::Result;
+use geons_io::ReadOptions;
 use geons_surface::Control;
-use rayon::prelude::*;
+use geons_train::{Confusion, Examples, LabelledScenes, SceneScores, TrainOptions, cross_validate};
 use serde::Serialize;
 
-use crate::{Examples, FindOptions, LabelledScenes, Model, Result, TrainOptions, train};
+use crate::model::Model;
 
-const FOLDS: usize = 5;
+/// What a model is measured on.
+#[derive(Clone, Debug)]
+pub enum TestSet {
+    /// They are searched.
+    Scenes(LabelledScenes),
+    /// They are classified.
+    Examples(Examples),
+}
 
-/// Which categories were taken for which.
+/// How a model does on a [`TestSet`].
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Confusion {
-    /// The mean over the true categories of the share that was named rightly.
-    pub accuracy: f32,
-    /// The names of the rows and of the columns.
-    pub categories: Vec<String>,
-    /// For each true category, how many were named as each category.
-    pub confusion: Vec<Vec<usize>>,
+#[serde(untagged)]
+pub enum Evaluation {
+    /// On labelled scenes.
+    Scenes(SceneScores),
+    /// On examples.
+    Examples(Confusion),
 }
 
-/// Finds against the truth. A find is right if its category is, and its points overlap the object's by over half of
-/// their union.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
-pub struct Tally {
-    /// Finds that are right.
-    pub right: usize,
-    /// All finds, but for those on an object of no category.
-    pub reported: usize,
-    /// True objects that have a category.
-    pub owed: usize,
-    /// `right` over `reported`.
-    pub precision: f32,
-    /// `right` over `owed`.
-    pub recall: f32,
-    /// Their harmonic mean.
-    pub f1: f32,
-}
-
-/// How a model does on labelled scenes.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct SceneScores {
-    /// Over all categories.
-    #[serde(flatten)]
-    pub all: Tally,
-    /// By name.
-    pub categories: BTreeMap<String, Tally>,
-}
-
-/// Trains five times, each time without a fifth of each category, and classifies that fifth.
-/// A category's only example is never left out, so its row is empty.
-pub fn cross_validate(examples: &Examples, options: &TrainOptions, control: &Control) -> Result<Confusion> {
-    let of_category =
-        |category: usize| examples.objects.iter().enumerate().filter(move |(_, example)| example.category == category);
-    let fold_of = |(index, example): (usize, &crate::Example)| {
-        let rank = of_category(example.category).position(|(other, _)| other == index)?;
-        (of_category(example.category).count() > 1).then_some(rank % FOLDS)
-    };
-    let folds: Vec<Option<usize>> = examples.objects.iter().enumerate().map(fold_of).collect();
-    let mut verdicts = Vec::new();
-    for fold in (0..FOLDS).filter(|&fold| folds.contains(&Some(fold))) {
-        control.report("cross-validating", fold, FOLDS)?;
-        let [kept, held] = [false, true].map(|held| {
-            let objects = examples.objects.iter().zip(&folds).filter(|(_, own)| (**own == Some(fold)) == held);
-            Examples { objects: objects.map(|(example, _)| example.clone()).collect(), ..examples.clone() }
-        });
-        verdicts.extend(train(&kept, options, &control.silent())?.verdicts(&held, control)?);
-    }
-    if verdicts.is_empty() {
-        Err(crate::Error::TooFewToValidate)
-    } else {
-        Ok(Confusion::of(examples.categories.clone(), verdicts))
-    }
-}
-
-impl Model {
-    /// Classifies each of `examples`.
-    pub fn confusion(&self, examples: &Examples, control: &Control) -> Result<Confusion> {
-        Ok(Confusion::of(examples.categories.clone(), self.verdicts(examples, control)?))
-    }
-
-    /// Each example's true category, and the name that it was given.
-    fn verdicts(&self, examples: &Examples, control: &Control) -> Result<Vec<(usize, String)>> {
-        let verdict = |example: &crate::Example| {
-            let named =
-                self.classify(&example.scan, &control.silent()).map_err(|cause| cause.in_example(&example.name))?;
-            Ok((example.category, named.category))
-        };
-        examples.objects.par_iter().map(verdict).collect::<Vec<_>>().into_iter().collect()
-    }
-
-    /// Searches each of `scenes`.
-    pub fn score(&self, scenes: &LabelledScenes, options: &FindOptions, control: &Control) -> Result<SceneScores> {
-        // Right, reported and owed.
-        let mut counts = BTreeMap::<String, [usize; 3]>::new();
-        for (done, path) in scenes.scans.iter().enumerate() {
-            control.report("scoring scenes", done, scenes.scans.len())?;
-            let scene = scenes.read(path)?;
-            let found = self.find(&scene.scan, options, &control.silent()).map_err(|cause| cause.in_file(path))?;
-            for (object, truth) in found.objects.iter().zip(match_labels(&found.labels(), &scene.labels)) {
-                let truth = truth.map(|truth| scene.categories[truth].as_ref());
-                if let Some(category) = object.category.as_ref().filter(|_| truth != Some(None)) {
-                    let [right, reported, _] = counts.entry(category.clone()).or_default();
-                    (*right, *reported) = (*right + usize::from(truth == Some(Some(category))), *reported + 1);
-                }
-            }
-            scene.categories.into_iter().flatten().for_each(|category| counts.entry(category).or_default()[2] += 1);
+impl TestSet {
+    /// Labelled scenes if `folder` has their layout, or else examples.
+    pub fn read(folder: &Path, options: &ReadOptions, control: &Control) -> Result<Self> {
+        match LabelledScenes::open(folder, options)? {
+            Some(scenes) => Ok(Self::Scenes(scenes)),
+            None => Ok(Self::Examples(Examples::read(folder, options, control)?)),
         }
-        let all = Tally::of([0, 1, 2].map(|column| counts.values().map(|counts| counts[column]).sum()));
-        Ok(SceneScores {
-            all,
-            categories: counts.into_iter().map(|(name, counts)| (name, Tally::of(counts))).collect(),
+    }
+
+    /// Measures `model`. Without one, scenes are searched with the built-in model, and examples are cross-validated
+    /// with `options`.
+    pub fn evaluate(&self, model: Option<&Model>, options: &TrainOptions, control: &Control) -> Result<Evaluation> {
+        let find = FindOptions { seed: options.seed, ..FindOptions::default() };
+        Ok(match (self, model) {
+            (Self::Scenes(scenes), Some(model)) => Evaluation::Scenes(model.score(scenes, &find, control)?),
+            (Self::Scenes(scenes), None) => Evaluation::Scenes(Model::built_in()?.score(scenes, &find, control)?),
+            (Self::Examples(examples), Some(model)) => Evaluation::Examples(model.confusion(examples, control)?),
+            (Self::Examples(examples), None) => Evaluation::Examples(cross_validate(examples, options, control)?),
         })
-    }
-}
-
-/// For each label from 0 up in `found`, the one in `truth` that shares over half of their union. Negative ones are none.
-pub fn match_labels(found: &[i32], truth: &[i32]) -> Vec<Option<usize>> {
-    let sizes = |labels: &[i32]| {
-        let mut sizes = vec![0; labels.iter().max().map_or(0, |&last| (last + 1).max(0) as usize)];
-        labels.iter().filter(|&&label| label >= 0).for_each(|&label| sizes[label as usize] += 1);
-        sizes
-    };
-    let (found_sizes, true_sizes) = (sizes(found), sizes(truth));
-    let mut shared = BTreeMap::<(usize, usize), usize>::new();
-    for (&own, &other) in found.iter().zip(truth).filter(|(own, other)| **own >= 0 && **other >= 0) {
-        *shared.entry((own as usize, other as usize)).or_default() += 1;
-    }
-    let mut matches = vec![None; found_sizes.len()];
-    let over_half =
-        shared.into_iter().filter(|&((own, other), count)| 3 * count > found_sizes[own] + true_sizes[other]);
-    over_half.for_each(|((own, other), _)| matches[own] = Some(other));
-    matches
-}
-
-impl Confusion {
-    fn of(mut categories: Vec<String>, verdicts: Vec<(usize, String)>) -> Self {
-        for (_, named) in &verdicts {
-            categories.extend((!categories.contains(named)).then(|| named.clone()));
-        }
-        let count = |row: usize, column: &String| {
-            verdicts.iter().filter(|(truth, named)| *truth == row && named == column).count()
-        };
-        let confusion: Vec<Vec<usize>> =
-            (0..categories.len()).map(|row| categories.iter().map(|c| count(row, c)).collect()).collect();
-        let shares =
-            confusion.iter().enumerate().map(|(row, counts)| counts[row] as f32 / counts.iter().sum::<usize>() as f32);
-        let shares: Vec<f32> = shares.filter(|share| !share.is_nan()).collect();
-        Self { accuracy: shares.iter().sum::<f32>() / shares.len().max(1) as f32, categories, confusion }
-    }
-}
-
-impl Tally {
-    fn of([right, reported, owed]: [usize; 3]) -> Self {
-        let share = |part: usize, whole: usize| part as f32 / whole.max(1) as f32;
-        Self {
-            right,
-            reported,
-            owed,
-            precision: share(right, reported),
-            recall: share(right, owed),
-            f1: share(2 * right, reported + owed),
-        }
     }
 }

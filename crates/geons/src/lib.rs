@@ -1,7 +1,8 @@
 //! Finds objects in 3D scans by their shape.
 //!
 //! [`train()`] learns a [`Model`] from [`Examples`], and [`Model::find`] searches a scan with it. The stages before that
-//! can be called alone: [`scan`] reads files, and [`shapes`] finds primitives. [`Model::place`] puts virtual
+//! can be called alone: [`scan`] reads files, [`shapes`] finds primitives, and [`detect`] has the search's own stages.
+//! [`Model::place`] puts virtual
 //! objects on the real ones, and [`output`] saves any result as a file.
 //!
 //! ```
@@ -28,54 +29,49 @@
 //! # Ok::<(), geons::Error>(())
 //! ```
 
-mod classify;
+mod assets;
 mod demo;
-mod error;
 mod evaluate;
-mod example;
-mod find;
-mod form;
-mod grouping;
-mod labelled;
-mod localise;
-mod method;
 mod model;
 mod model_file;
-mod object;
 pub mod output;
-pub mod papers;
-mod place;
-mod pose;
-mod scene;
-mod tiling;
-mod track;
-mod train;
-mod unit;
+mod summary;
 
-pub use classify::Classification;
+pub use assets::{Assets, MOST_ASSETS, Placements};
 pub use demo::{Demo, DemoOptions, Stage, demo};
-pub use error::{Error, Result};
-pub use evaluate::{Confusion, SceneScores, Tally, cross_validate, match_labels};
-pub use example::{BACKGROUND, Example, Examples, MOST_EXAMPLES};
-pub use find::FindOptions;
+pub use evaluate::{Evaluation, TestSet};
+pub use geons_detect as detect;
+/// ```
+/// use geons::{Control, Detector, Tiling, scan::Scan};
+///
+/// let floor = (0..30_000).map(|index| [(index / 100) as f32 / 100.0, (index % 100) as f32 / 100.0, 0.0].into());
+/// let floor = Scan::from_points(floor.collect());
+/// let tiling = Tiling::new(&floor, &Detector::built_in()?, Some(1.5), &Control::default())?;
+/// assert_eq!(tiling.count(), 3);
+/// assert!(tiling.tile(1).is_some_and(|tile| tile.points.len() > floor.points.len() / 2));
+/// # Ok::<(), geons::Error>(())
+/// ```
+pub use geons_detect::Tiling;
+pub use geons_detect::{
+    Classification, Description, ExampleFit, FindOptions, Hyperparameter, Hyperparameters, Method, Object, ObjectPart,
+    Objects, Rejected, Rejection, Settings, State, Symmetry, TileFind, TrackedObject, Tracker,
+};
+pub use geons_error::{AssetFault, Error, ModelFault, Result};
+pub use geons_io as scan;
+pub use geons_io::{BadOption, Remedy};
 pub use geons_learn as learn;
+pub use geons_papers as papers;
 #[cfg(feature = "vision")]
 pub use geons_photos as photos;
-pub use geons_scan as scan;
+pub use geons_place::{AssetRules, Axis, Closest, PlaceOptions, Placement, Reason, Scaling, Unplaced};
 pub use geons_shapes as shapes;
 #[cfg(feature = "vision")]
 pub use geons_stereo as stereo;
 pub use geons_surface::{Cancelled, Control, Progress};
-pub use labelled::LabelledScenes;
-pub use method::{Description, Hyperparameter, Hyperparameters, Method, Settings};
-pub use model::{CategorySummary, Model, ModelSummary};
-pub use model_file::ModelFault;
-pub use object::{ExampleFit, Object, ObjectPart, Objects};
-pub use place::{
-    AssetFault, AssetRules, Assets, Axis, Closest, MOST_ASSETS, PlaceOptions, Placement, Placements, Reason, Scaling,
-    Unplaced,
+pub use geons_train::{
+    Accuracy, BACKGROUND, Confusion, Example, Examples, LabelledScenes, MOST_EXAMPLES, MOST_SCENES, SceneScores, Tally,
+    TrainOptions, TuneOptions, Tuning, cross_validate, match_labels, tune,
 };
-pub use pose::Symmetry;
-pub use tiling::{TileFind, Tiling};
-pub use track::{State, TrackedObject, Tracker};
-pub use train::{Accuracy, MOST_SCENES, TrainOptions, TuneOptions, Tuning, train, tune};
+pub use model::{Model, train};
+pub use model_file::{ModelSource, TrainChanges};
+pub use summary::{CategorySummary, ModelSummary};

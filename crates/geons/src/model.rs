@@ -1,140 +1,152 @@
-use std::sync::OnceLock;
+//! The documented API over a detector and its file.
 
-use geons_learn::{Classifier, GraphSet, Kernel};
-use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
+use std::path::Path;
 
-use crate::grouping::Grouper;
-use crate::model_file::Source;
-use crate::pose::Template;
-use crate::scene::Sizes;
-use crate::{TrainOptions, Tuning};
+use geons_detect::{Classification, Detector, FindOptions, Objects, Tracker};
+use geons_error::Result;
+use geons_io::Scan;
+use geons_learn::Kernel;
+use geons_place::PlaceOptions;
+use geons_surface::Control;
+use geons_train::{Confusion, Examples, LabelledScenes, SceneScores, TrainOptions};
+
+use crate::assets::{Assets, Placements};
+use crate::model_file::{ModelFile, ModelSource, is_model_file, read_model_file};
+use crate::summary::ModelSummary;
 
 /// What has been learnt of some categories, with all that it was learnt from.
 #[derive(Clone, Debug)]
 pub struct Model {
-    pub(crate) learnt: Learnt,
-    pub(crate) options: TrainOptions,
-    pub(crate) source: Source,
-    pub(crate) was_rebuilt: bool,
-    /// Laid out for the kernel when first needed: each category's views with their templates, and each template's own graph.
-    views: Vec<OnceLock<(Vec<usize>, GraphSet)>>,
-    example_graphs: OnceLock<GraphSet>,
+    file: ModelFile,
 }
 
-/// The derived section of the model file.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Learnt {
-    pub categories: Vec<String>,
-    pub sizes: Sizes,
-    pub grouper: Grouper,
-    pub classifier: Classifier,
-    pub templates: Vec<Template>,
-    pub tuning: Option<Tuning>,
-}
-
-/// What a model holds.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct ModelSummary {
-    /// In the order of their folders.
-    pub categories: Vec<CategorySummary>,
-    /// The RMS radius of a usual example, in metres: the length that the model measures in.
-    pub usual_radius: f32,
-    /// Graphs that the SVMs have kept.
-    pub support_vectors: usize,
-    /// How it was trained.
-    pub options: TrainOptions,
-    /// What the search for hyperparameters found, if there was one.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub tuning: Option<Tuning>,
-}
-
-/// One category of a model.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct CategorySummary {
-    /// Its folder's name.
-    pub name: String,
-    /// How many it was learnt from.
-    pub examples: usize,
-    /// The median diagonal of their boxes, in metres.
-    pub diagonal: f32,
+/// Learns to find and tell apart the categories of `examples`.
+///
+/// ```
+/// use geons::{Control, Examples, TrainOptions};
+/// use geons_sim::Mesh;
+///
+/// // Or `Examples::read` a folder that has a folder for each category.
+/// let mut examples = Examples::default();
+/// examples.add("ball", "ball/1", &Mesh::ball(0.05).into())?;
+/// examples.add("can", "can/1", &Mesh::frustum(0.035, 0.035, 0.12).into())?;
+///
+/// let (options, control) = (TrainOptions { scenes: Some(40), ..Default::default() }, Control::default());
+/// let model = geons::train(&examples, &options, &control)?;
+/// assert_eq!(model.classify(&Mesh::frustum(0.04, 0.04, 0.11).into(), &control)?.category, "can");
+/// # Ok::<(), geons::Error>(())
+/// ```
+pub fn train(examples: &Examples, options: &TrainOptions, control: &Control) -> Result<Model> {
+    Ok(Model { file: ModelFile::new(geons_train::train(examples, options, control)?, examples) })
 }
 
 impl Model {
-    pub(crate) fn assemble(learnt: Learnt, options: TrainOptions, source: Source) -> Self {
-        let views = vec![OnceLock::new(); learnt.categories.len()];
-        Self { learnt, options, source, was_rebuilt: false, views, example_graphs: OnceLock::new() }
+    /// The model that needs no training: ball, bottle, bowl, box, can and mug.
+    pub fn built_in() -> Result<Self> {
+        Ok(Self { file: ModelFile::decode(Cow::Borrowed(include_bytes!("../built-in.geons")), &Control::default())? })
     }
 
-    /// Its categories and sizes.
-    pub fn summary(&self) -> ModelSummary {
-        let category = |(index, name): (usize, &String)| {
-            let diagonals =
-                self.learnt.templates.iter().filter(|template| template.category == index).map(|t| t.size.length());
-            let diagonal = geons_surface::statistics::median(diagonals.clone()).unwrap_or(0.0);
-            CategorySummary { name: name.clone(), examples: diagonals.count(), diagonal }
-        };
-        ModelSummary {
-            categories: self.learnt.categories.iter().enumerate().map(category).collect(),
-            usual_radius: self.learnt.sizes.unit,
-            support_vectors: self.learnt.classifier.supports().len(),
-            options: self.options.clone(),
-            tuning: self.learnt.tuning.clone(),
-        }
+    /// Reads a model file. One whose features are another release's is [trained again](Self::was_rebuilt).
+    pub fn load(path: &Path, control: &Control) -> Result<Self> {
+        let file = ModelFile::decode(read_model_file(path)?.into(), control);
+        Ok(Self { file: file.map_err(|cause| cause.in_file(path))? })
     }
 
-    /// What it compares graphs with.
-    pub fn kernel(&self) -> &Kernel {
-        self.learnt.classifier.kernel()
+    /// [`Self::load`] from memory.
+    pub fn from_bytes(bytes: &[u8], control: &Control) -> Result<Self> {
+        Ok(Self { file: ModelFile::decode(bytes.to_vec().into(), control)? })
+    }
+
+    /// Whether the file at `path` begins as a model does.
+    pub fn is_model_file(path: &Path) -> bool {
+        is_model_file(path)
+    }
+
+    /// The contents of its file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.file.encode()
+    }
+
+    /// Writes its file, whole or not at all.
+    pub fn save(&self, path: &Path) -> Result<()> {
+        Ok(geons_io::write_atomically(path, |out| out.write_all(&self.to_bytes()))?)
     }
 
     /// Whether its file came from a release with other features, so that loading had to train it again.
     /// Saving it avoids that the next time.
     pub fn was_rebuilt(&self) -> bool {
-        self.was_rebuilt
+        self.file.was_rebuilt
     }
 
-    /// The views of a category's templates, and the template of each.
-    pub(crate) fn views_of(&self, category: usize) -> &(Vec<usize>, GraphSet) {
-        self.views[category].get_or_init(|| {
-            let templates =
-                self.learnt.templates.iter().enumerate().filter(|(_, template)| template.category == category);
-            let (owners, graphs): (Vec<_>, Vec<_>) =
-                templates.flat_map(|(index, t)| t.views.iter().map(move |view| (index, view))).unzip();
-            (owners, self.kernel().prepare(&graphs))
-        })
+    /// What it was trained from.
+    pub fn source(&self) -> Result<ModelSource> {
+        self.file.source()
     }
 
-    /// The surface of a category's smallest example, in units squared.
-    pub(crate) fn smallest_area(&self, category: usize) -> f32 {
-        let templates = self.learnt.templates.iter().filter(|template| template.category == category);
-        templates
-            .map(|template| template.points.len() as f32 * (template.spacing / self.learnt.sizes.unit).powi(2))
-            .fold(f32::MAX, f32::min)
+    /// Its categories and sizes.
+    pub fn summary(&self) -> ModelSummary {
+        ModelSummary::of(&self.file.trained)
     }
 
-    pub(crate) fn largest_diagonal(&self, category: usize) -> f32 {
-        let templates = self.learnt.templates.iter().filter(|template| template.category == category);
-        templates.map(|template| template.size.length()).fold(0.0, f32::max)
+    /// What has been learnt. The stages of the search are its methods.
+    pub fn detector(&self) -> &Detector {
+        &self.file.trained.detector
     }
 
-    pub(crate) fn example_graphs(&self) -> &GraphSet {
-        let graphs = || self.learnt.templates.iter().filter_map(|template| template.views.first()).collect::<Vec<_>>();
-        self.example_graphs.get_or_init(|| self.kernel().prepare(&graphs()))
+    /// What it compares graphs with.
+    pub fn kernel(&self) -> &Kernel {
+        self.detector().kernel()
+    }
+
+    /// The objects in `scan`, with their poses, in the scan's own unit. Finding none is a result, not an error.
+    ///
+    /// An [unscaled](Scan::unscaled) scan is searched at any scale, and [`Objects::metres_per_unit`] gives the one found.
+    pub fn find(&self, scan: &Scan, options: &FindOptions, control: &Control) -> Result<Objects> {
+        self.detector().find(scan, options, control)
+    }
+
+    /// [`Self::find`] in a scan whose unit is unknown. It scales `scan` to metres by the factor that explains it best:
+    /// a common unit's if one does about as well as any.
+    pub fn find_at_any_scale(&self, scan: &mut Scan, options: &FindOptions, control: &Control) -> Result<Objects> {
+        self.detector().find_at_any_scale(scan, options, control)
+    }
+
+    /// The category of the one object in `scan`.
+    pub fn classify(&self, scan: &Scan, control: &Control) -> Result<Classification> {
+        self.detector().classify(scan, control)
+    }
+
+    /// Finds the objects in `scan`, and puts `assets` on them.
+    pub fn place(&self, scan: &Scan, assets: &Assets, options: &PlaceOptions, control: &Control) -> Result<Placements> {
+        assets.place(self.find(scan, &options.find, control)?, options, control)
+    }
+
+    /// A [`Tracker`] with the default options.
+    pub fn tracker(&self) -> Tracker<&Self> {
+        Tracker::new(self, FindOptions::default())
+    }
+
+    /// Classifies each of `examples`.
+    pub fn confusion(&self, examples: &Examples, control: &Control) -> Result<Confusion> {
+        geons_train::confusion(self.detector(), examples, control)
+    }
+
+    /// Searches each of `scenes`.
+    pub fn score(&self, scenes: &LabelledScenes, options: &FindOptions, control: &Control) -> Result<SceneScores> {
+        geons_train::score_scenes(self.detector(), scenes, options, control)
     }
 }
 
-impl Learnt {
-    /// Whether one that was read from a file can be used without a panic.
-    pub fn is_consistent(&self) -> bool {
-        let is_sound = |template: &Template| {
-            template.category < self.categories.len()
-                && template.points.iter().all(|point| point.position.is_finite())
-                && template.views.iter().all(|view| self.classifier.kernel().accepts(view))
-        };
-        let Sizes { unit, voxel, largest } = self.sizes;
-        !self.categories.is_empty()
-            && [unit, voxel, largest].iter().all(|length| length.is_normal() && *length > 0.0)
-            && self.classifier.is_consistent(self.categories.len())
-            && self.templates.iter().all(is_sound)
+impl AsRef<Detector> for Model {
+    fn as_ref(&self) -> &Detector {
+        self.detector()
+    }
+}
+
+impl ModelSource {
+    /// Trains a model from it.
+    pub fn train(&self, control: &Control) -> Result<Model> {
+        Ok(Model { file: ModelFile::of_source(self, control)? })
     }
 }

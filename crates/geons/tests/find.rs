@@ -5,7 +5,7 @@ mod tables;
 use fastrand::Rng;
 use geons::scan::Scan;
 use geons::{Control, Error, FindOptions, Progress, Symmetry};
-use geons_sim::{Capture, Mesh, Scene, Sensor, stranger};
+use geons_sim::{Capture, Mesh, Scene, Sensor, distractor};
 use glam::{Affine3A, DVec3, Quat, Vec3};
 use tables::{BUILT_IN, assert_finds, find, found_as, make, plain_view, three_things, view};
 
@@ -96,7 +96,7 @@ fn strangers_are_seldom_named_and_are_reported_on_request() {
     for seed in 0..8 {
         let mut rng = Rng::with_seed(100 + seed);
         let capture =
-            view([(-0.2, -0.1), (0.2, -0.1), (0.0, 0.2)].map(|(x, z)| stranger(&mut rng).at(x, 0.0, z)).into(), seed);
+            view([(-0.2, -0.1), (0.2, -0.1), (0.0, 0.2)].map(|(x, z)| distractor(&mut rng).at(x, 0.0, z)).into(), seed);
         named += find(&BUILT_IN, &capture.scan).objects.len();
         let found = BUILT_IN
             .find(&capture.scan, &FindOptions { unknown: true, ..FindOptions::default() }, &Control::default())
@@ -175,7 +175,7 @@ fn each_of_several_tables_in_one_room_is_searched() {
 
 #[test]
 fn a_scan_in_millimetres_is_named_as_such_or_scaled_on_request() {
-    for (factor, advice) in [(1000.0, Some("millimetres")), (100.0, Some("--unit")), (4.3, None)] {
+    for (factor, advice) in [(1000.0, Some("millimetres")), (100.0, Some("centimetres")), (4.3, None)] {
         let mut scan = three_things(0).scan;
         scan.points.iter_mut().for_each(|point| *point *= factor);
         let outcome = BUILT_IN.find(&scan, &FindOptions::default(), &Control::default());

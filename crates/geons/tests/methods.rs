@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use fastrand::Rng;
-use geons::learn::{Device, Graph, Lesson};
+use geons::learn::{Device, Graph, LabelledGraph};
 use geons::{Control, Error, Hyperparameter, Method, Model, TrainOptions, TuneOptions, tune};
 use geons_sim::{Draw, HOUSEHOLD, Mesh};
 use glam::Vec3;
@@ -37,7 +37,7 @@ fn each_paper_s_method_finds_a_ball_and_a_can_and_survives_its_file() {
 
 /// Pairs of spheres that differ only in how far apart they are, which the matching paper's δ all but ignores.
 /// Each origin has three views that are nearly the same; with `is_chance`, nothing else tells its category.
-fn lessons(is_chance: bool) -> Vec<Lesson> {
+fn samples(is_chance: bool) -> Vec<LabelledGraph> {
     let mut rng = Rng::with_seed(3);
     let views = (0..60).flat_map(|origin| {
         let (category, radius) = (origin % 2, rng.between(0.3, 3.0));
@@ -45,7 +45,7 @@ fn lessons(is_chance: bool) -> Vec<Lesson> {
         [0.999, 1.0, 1.001].map(|jitter| {
             let node = [1.0, 0.0, 0.0, 0.0, radius * jitter, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0];
             let graph = Graph { nodes: [node; 2].concat(), edges: vec![1.0, distance, 1.0], summary: Vec::new() };
-            Lesson { graph, category: Some(category), origin, weight: 1.0 }
+            LabelledGraph { graph, category: Some(category), origin, weight: 1.0 }
         })
     });
     views.collect()
@@ -59,19 +59,19 @@ fn tuned(generations: usize, budget: Option<Duration>) -> TrainOptions {
 
 #[test]
 fn tuning_improves_on_poor_defaults_and_leaves_what_was_set() {
-    let tuning = tune(&lessons(false), &tuned(4, None), &Control::default()).unwrap();
+    let tuning = tune(&samples(false), &tuned(4, None), &Control::default()).unwrap();
     assert!(
         tuning.after.cross_validated > 0.97 && tuning.after.unseen > 0.9 && tuning.before.cross_validated < 0.9,
         "{tuning:?}"
     );
     assert_eq!((tuning.generations, tuning.settings[&Hyperparameter::C]), (4, 0.5));
     let on_one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
-    assert_eq!(on_one_thread.install(|| tune(&lessons(false), &tuned(4, None), &Control::default()).unwrap()), tuning);
+    assert_eq!(on_one_thread.install(|| tune(&samples(false), &tuned(4, None), &Control::default()).unwrap()), tuning);
 }
 
 #[test]
 fn views_of_one_example_do_not_vouch_for_each_other() {
-    let tuning = tune(&lessons(true), &tuned(4, None), &Control::default()).unwrap();
+    let tuning = tune(&samples(true), &tuned(4, None), &Control::default()).unwrap();
     assert!(tuning.after.cross_validated < 0.8, "{tuning:?}");
     assert!(
         tuning.after.cross_validated >= tuning.before.cross_validated && tuning.after.unseen >= tuning.before.unseen
@@ -88,10 +88,10 @@ fn an_interrupt_keeps_the_best_so_far_and_a_spent_budget_the_defaults() {
         }
     });
     shared.get_or_init(|| control.clone());
-    let interrupted = tune(&lessons(false), &tuned(1_000_000, None), &control).unwrap();
-    assert_eq!(interrupted, tune(&lessons(false), &tuned(2, None), &Control::default()).unwrap());
+    let interrupted = tune(&samples(false), &tuned(1_000_000, None), &control).unwrap();
+    assert_eq!(interrupted, tune(&samples(false), &tuned(2, None), &Control::default()).unwrap());
 
-    let spent = tune(&lessons(false), &tuned(1_000_000, Some(Duration::ZERO)), &Control::default()).unwrap();
+    let spent = tune(&samples(false), &tuned(1_000_000, Some(Duration::ZERO)), &Control::default()).unwrap();
     assert_eq!((spent.generations, spent.after, spent.settings[&Hyperparameter::Epsilon]), (0, spent.before, 3.5));
 }
 

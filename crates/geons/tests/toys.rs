@@ -1,10 +1,10 @@
-//! The recognition paper's five toys among strangers, learnt from five meshes of each.
+//! The recognition paper's five toys among distractors, learnt from five meshes of each.
 
 mod tables;
 
 use fastrand::Rng;
 use geons::TrainOptions;
-use geons_sim::{Body, Mesh, Scene, Sensor, TOYS, arrange, stranger};
+use geons_sim::{Body, Mesh, Scene, Sensor, TOYS, arrange, distractor};
 use glam::{Affine3A, Vec3};
 use tables::{examples, find, found_as, median, train};
 
@@ -23,7 +23,7 @@ fn they_are_found_and_posed_from_one_view_from_several_and_by_a_phone() {
             let meshes: Vec<Mesh> = TOYS
                 .iter()
                 .map(|toy| toy.1)
-                .chain([stranger as fn(&mut Rng) -> Mesh; 2])
+                .chain([distractor as fn(&mut Rng) -> Mesh; 2])
                 .map(|make| make(&mut rng))
                 .collect();
             let bodies: Vec<Body> =

@@ -1,12 +1,10 @@
-//! Learning from what users have, and the model file.
+//! Learning from what users have.
 
 mod tables;
 
-use std::sync::LazyLock;
-
 use fastrand::Rng;
 use geons::scan::Scan;
-use geons::{Control, Error, Examples, Model, ModelFault, TrainOptions};
+use geons::{Control, Error, Examples, TrainOptions};
 use geons_sim::{Capture, HOUSEHOLD, Mesh, Scene, Sensor, TOYS};
 use glam::{Affine3A, Quat, Vec3};
 use tables::{
@@ -14,8 +12,6 @@ use tables::{
 };
 
 const TINY: TrainOptions = quick(8);
-static SMALL: LazyLock<Vec<u8>> =
-    LazyLock::new(|| train(&examples(&HOUSEHOLD[2..5], 1, &mut Rng::with_seed(1)), TINY).to_bytes());
 
 fn only(capture: &Capture, object: i32) -> Scan {
     let points = capture.scan.points.iter().zip(&capture.labels).filter(|(_, label)| **label == object);
@@ -132,47 +128,4 @@ fn training_and_finding_give_the_same_bytes_on_one_thread_and_on_two() {
         })
     };
     assert!(run(1) == run(2));
-}
-
-#[test]
-fn a_model_is_the_same_after_saving_and_loading() {
-    let model = Model::from_bytes(&SMALL, &Control::default()).unwrap();
-    assert!(model.to_bytes() == *SMALL && !model.was_rebuilt());
-}
-
-fn with_checksum(mut bytes: Vec<u8>) -> Vec<u8> {
-    let checksum = crc32fast::hash(&bytes[16..]);
-    bytes[12..16].copy_from_slice(&checksum.to_le_bytes());
-    bytes
-}
-
-#[test]
-fn a_model_with_other_features_is_rebuilt_from_its_source() {
-    let mut bytes = SMALL.clone();
-    bytes[16] ^= 0x40;
-    bytes.truncate(bytes.len() - 100);
-    let model = Model::from_bytes(&with_checksum(bytes), &Control::default()).unwrap();
-    assert!(model.was_rebuilt() && model.to_bytes() == *SMALL);
-}
-
-#[test]
-fn a_damaged_model_is_refused() {
-    let fault = |bytes: &[u8]| match Model::from_bytes(bytes, &Control::default()) {
-        Err(Error::Model(fault)) => Some(fault),
-        other => other.map(|_| None).unwrap(),
-    };
-    let changed = |at: usize, by: u8| {
-        let mut bytes = SMALL.clone();
-        bytes[at] ^= by;
-        bytes
-    };
-    assert_eq!([fault(b""), fault(b"ply\nformat ascii 1.0\n")], [Some(ModelFault::NotAModel); 2]);
-    assert_eq!(fault(&changed(8, 3)), Some(ModelFault::OtherFormat(2)));
-    let mut rng = Rng::with_seed(6);
-    for _ in 0..300 {
-        let (at, by) = (rng.usize(20..SMALL.len()), rng.u8(1..));
-        assert_eq!([fault(&changed(at, by)), fault(&SMALL[..at])], [Some(ModelFault::Damaged); 2]);
-        // Even with a checksum to match, it is refused or read, without a panic.
-        assert!(matches!(fault(&with_checksum(changed(at, by))), None | Some(ModelFault::Damaged)));
-    }
 }

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use geons::{Confusion, Examples, FindOptions, LabelledScenes, SceneScores, Tally, cross_validate};
+use geons::{Confusion, Evaluation, SceneScores, Tally, TestSet, TrainOptions};
 
 use super::train::Training;
 use crate::arguments::{ModelChoice, Reading};
@@ -23,18 +23,14 @@ pub struct Evaluate {
 impl Evaluate {
     pub fn run(&self, console: &Console) -> Result<()> {
         let (reading, control) = (self.reading.options()?, &console.control);
-        if let Some(scenes) = LabelledScenes::open(&self.folder, &reading)? {
-            let options =
-                FindOptions { seed: console.seed.unwrap_or(FindOptions::default().seed), ..FindOptions::default() };
-            let scores = self.model.load(console)?.score(&scenes, &options, control)?;
-            return Ok(console.show(&scores, || tallies(&scores))?);
-        }
-        let examples = Examples::read(&self.folder, &reading, control)?;
-        let confusion = match self.model.path() {
-            Some(_) => self.model.load(console)?.confusion(&examples, control)?,
-            None => cross_validate(&examples, &self.training.options(console), control)?,
-        };
-        Ok(console.show(&confusion, || matrix(&confusion))?)
+        let options = self.training.changes(console)?.applied_to(&TrainOptions::default());
+        let set = TestSet::read(&self.folder, &reading, control)?;
+        let model = self.model.path().map(|path| console.load_model(path)).transpose()?;
+        let evaluation = set.evaluate(model.as_ref(), &options, control)?;
+        Ok(console.show(&evaluation, || match &evaluation {
+            Evaluation::Scenes(scores) => tallies(scores),
+            Evaluation::Examples(confusion) => matrix(confusion),
+        })?)
     }
 }
 

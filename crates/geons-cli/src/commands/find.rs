@@ -1,9 +1,10 @@
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use geons::output::{Format, Output, write_json, write_objects_csv};
 use geons::scan::{Scan, write_atomically};
-use geons::{Control, FindOptions, Model, Object, Objects};
+use geons::{BadOption, FindOptions, Object, Objects, Rejected};
 use glam::Vec3;
 use serde::Serialize;
 
@@ -12,6 +13,9 @@ use crate::batch::{Entry, each_scan, fail_if_any};
 use crate::console::Console;
 use crate::outputs::Outputs;
 use crate::table::{count, length, position, size, table};
+
+/// Rejected candidates that are printed.
+const SHOWN: usize = 30;
 
 #[derive(clap::Args)]
 pub struct Find {
@@ -23,6 +27,10 @@ pub struct Find {
     /// Report objects of no category too
     #[arg(long)]
     unknown: bool,
+
+    /// Report the rejected candidates and why, and each object's second likeliest category
+    #[arg(long)]
+    explain: bool,
     #[command(flatten)]
     search: Search,
 }
@@ -36,16 +44,19 @@ pub struct Search {
     #[arg(long, value_name = "X,Y,Z", value_parser = direction, allow_hyphen_values = true)]
     up: Option<Vec3>,
     /// Report no object that is less likely than this
-    #[arg(long, value_name = "P", value_parser = probability, default_value_t = FindOptions::default().min_probability)]
+    #[arg(long, value_name = "P", default_value_t = FindOptions::default().min_probability)]
     min_probability: f32,
     #[command(flatten)]
     pub reading: Reading,
 }
 
 impl Search {
-    pub fn options(&self, console: &Console) -> FindOptions {
-        let (Self { up, min_probability, .. }, usual) = (self, FindOptions::default());
-        FindOptions { up: *up, min_probability: *min_probability, seed: console.seed.unwrap_or(usual.seed), ..usual }
+    /// `usual` with what these arguments say.
+    pub fn options(&self, usual: FindOptions, console: &Console) -> Result<FindOptions, BadOption> {
+        let Self { up, min_probability, .. } = *self;
+        let (any_scale, seed) = (self.reading.unit_is_auto(), console.seed.unwrap_or(usual.seed));
+        let options = FindOptions { up, min_probability, any_scale, seed, ..usual };
+        self.reading.check().and(options.check()).map(|()| options)
     }
 
     /// The files that these arguments name, which are inputs too.
@@ -53,25 +64,16 @@ impl Search {
         self.reading.files().chain(self.model.path())
     }
 
-    /// One scan and its objects.
+    /// One scan and its objects, in metres.
     pub fn in_one(&self, path: &Path, options: &FindOptions, console: &Console) -> Result<(Scan, Objects)> {
         let (model, scan) = rayon::join(|| self.model.load(console), || self.reading.read(path, &console.control));
-        let (model, mut scan) = (model?, scan?);
-        let objects = self.find(&model, &mut scan, options, &console.control).map_err(|cause| cause.in_file(path))?;
-        Ok((scan, objects))
+        let (model, scan) = (model?, scan?);
+        let found = model.detector().find_in_metres(&scan, options, &console.control);
+        Ok(match found.map_err(|cause| cause.in_file(path))? {
+            (Cow::Owned(scaled), objects) => (scaled, objects),
+            (Cow::Borrowed(_), objects) => (scan, objects),
+        })
     }
-
-    fn find(&self, model: &Model, scan: &mut Scan, options: &FindOptions, control: &Control) -> geons::Result<Objects> {
-        if self.reading.unit_is_auto() || scan.unscaled {
-            model.find_at_any_scale(scan, options, control)
-        } else {
-            model.find(scan, options, control)
-        }
-    }
-}
-
-fn probability(text: &str) -> Result<f32, &'static str> {
-    text.parse().ok().filter(|value| (0.0..=1.0).contains(value)).ok_or("give a number from 0 to 1")
 }
 
 #[derive(Serialize)]
@@ -83,17 +85,20 @@ struct Many<'a> {
 #[derive(Serialize)]
 struct Listed {
     objects: Vec<Object>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rejected: Option<Vec<Rejected>>,
 }
 
 impl Find {
     pub fn run(&self, console: &Console) -> Result<()> {
         let Self { outputs, search, .. } = self;
         outputs.check(self.scans.iter().map(PathBuf::as_path).chain(search.files()))?;
-        let options = FindOptions { unknown: self.unknown, ..search.options(console) };
+        let options = search
+            .options(FindOptions { unknown: self.unknown, explain: self.explain, ..FindOptions::default() }, console)?;
         if let [path] = &self.scans[..] {
             let (scan, objects) = search.in_one(path, &options, console)?;
             outputs.save(Output::objects(&objects, &scan, &path.to_string_lossy()))?;
-            return Ok(console.show(&objects, || summary(&objects.objects))?);
+            return Ok(console.show(&objects, || summary(&objects.objects, objects.rejected.as_deref()))?);
         }
 
         let is_a_list = |path: &PathBuf| matches!(Format::of(path), Ok(Format::Json | Format::Csv));
@@ -102,25 +107,29 @@ impl Find {
         }
         let model = search.model.load(console)?;
         let scans = each_scan(&self.scans, &search.reading, console, |scan, control| {
-            Ok(Listed { objects: search.find(&model, scan, &options, control)?.objects })
+            let (_, Objects { objects, rejected, .. }) = model.detector().find_in_metres(scan, &options, control)?;
+            Ok(Listed { objects, rejected })
         });
-        let done = || scans.iter().filter_map(|entry| Some((entry.file.as_str(), &entry.result.as_ref()?.objects[..])));
+        let done = || scans.iter().filter_map(|entry| Some((entry.file.as_str(), entry.result.as_ref()?)));
         for path in &outputs.outputs {
             write_atomically(path, |out| match Format::of(path) {
                 Ok(Format::Json) => write_json(out, &Many { scans: &scans }),
-                _ => write_objects_csv(out, done()),
+                _ => write_objects_csv(out, done().map(|(file, listed)| (file, &listed.objects[..]))),
             })?;
         }
         console.show(&Many { scans: &scans }, || {
-            done().map(|(file, objects)| format!("{file}\n{}\n", summary(objects))).collect()
+            done()
+                .map(|(file, listed)| format!("{file}\n{}\n", summary(&listed.objects, listed.rejected.as_deref())))
+                .collect()
         })?;
         fail_if_any(&scans)
     }
 }
 
-fn summary(objects: &[Object]) -> String {
+fn summary(objects: &[Object], rejected: Option<&[Rejected]>) -> String {
     let rows = objects.iter().enumerate().map(|(index, object)| {
         let example = object.fit.as_ref().map(|fit| format!("{}, off by {}", fit.example, length(fit.fit_error)));
+        let runner_up = object.runner_up.as_ref().map(|other| format!("{} {:.2}", other.category, other.probability));
         [
             index.to_string(),
             object.name().into(),
@@ -129,11 +138,36 @@ fn summary(objects: &[Object]) -> String {
             size(object.size),
             example.unwrap_or_default(),
         ]
+        .into_iter()
+        .chain(rejected.map(|_| runner_up.unwrap_or_default()))
     });
     let rows = if objects.is_empty() {
         String::new()
     } else {
-        table(["#", "category", "probability", "centre (m)", "size", "example"], rows)
+        table(
+            ["#", "category", "probability", "centre (m)", "size", "example"]
+                .into_iter()
+                .chain(rejected.map(|_| "runner-up")),
+            rows,
+        )
     };
-    format!("{rows}{}\n", count(objects.len(), "object"))
+    format!("{rows}{}\n{}", count(objects.len(), "object"), rejected.map(reasons).unwrap_or_default())
+}
+
+fn reasons(rejected: &[Rejected]) -> String {
+    let rows = rejected.iter().take(SHOWN).map(|own| {
+        [
+            own.category.clone(),
+            format!("{:.2}", own.probability),
+            position(own.center),
+            size(own.size),
+            own.reason.describe().into(),
+        ]
+    });
+    let rows = table(["rejected", "probability", "centre (m)", "size", "why"], rows);
+    match rejected.len() {
+        0 => "nothing was rejected\n".into(),
+        1..=SHOWN => format!("\n{rows}"),
+        all => format!("\n{rows}and {} less likely ones: --json lists all\n", all - SHOWN),
+    }
 }

@@ -18,14 +18,14 @@ pub struct Simulate {
     #[arg(long)]
     images: bool,
     /// Scenes to make [default: 200 for matching, 150 for recognition]
-    #[arg(long, value_parser = clap::value_parser!(u16).range(1..))]
-    count: Option<u16>,
+    #[arg(long)]
+    count: Option<usize>,
 }
 
 impl Simulate {
     pub fn run(&self, console: &Console) -> Result<()> {
         let seed = console.seed.unwrap_or(SimulateOptions::default().seed);
-        let options = SimulateOptions { images: self.images, count: self.count.map(usize::from), seed };
+        let options = SimulateOptions { images: self.images, count: self.count, seed };
         let made = simulate(self.set, &self.output, &options, &console.control)?;
         let (scenes, objects) = (count(made.scenes, "scene"), count(made.objects, "object"));
         Ok(console.show(&made, || format!("wrote {scenes} with {objects} to {}\n", self.output.display()))?)

@@ -1,11 +1,10 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use clap::builder::{PathBufValueParser, RangedU64ValueParser, TypedValueParser};
-use geons::output::{Format, write_json};
-use geons::photos::{Distance, GivenCameras, PhotoOptions, Reconstruction, SIDES, photo_files, reconstruct_folder};
-use geons::scan::{CameraSource, refuse_overwriting, write_atomically, write_ply};
-use geons_render::write_picture;
+use clap::builder::{PathBufValueParser, TypedValueParser};
+use geons::output::{CloudFormat, save_cloud, write_json};
+use geons::photos::{Distance, GivenCameras, PhotoOptions, Reconstruction, photo_files, reconstruct_folder};
+use geons::scan::{CameraSource, refuse_overwriting, write_atomically};
 
 use crate::arguments::BadUsage;
 use crate::console::Console;
@@ -17,7 +16,7 @@ pub struct Photos {
     /// A folder of overlapping JPEG, PNG or TIFF photos of one still scene
     folder: PathBuf,
     /// Write the cloud: .ply, or .png for a picture of it; may be repeated
-    #[arg(short, long = "output", value_name = "CLOUD", required = true, value_parser = PathBufValueParser::new().try_map(cloud_output))]
+    #[arg(short, long = "output", value_name = "CLOUD", required = true, value_parser = PathBufValueParser::new().try_map(|path| CloudFormat::of(&path).map(|_| path)))]
     outputs: Vec<PathBuf>,
     /// Write each photo's camera
     #[arg(long, value_name = "OUT.json")]
@@ -35,18 +34,11 @@ pub struct Photos {
     #[arg(long, value_name = "NAME", requires = "camera")]
     camera_name: Option<String>,
     /// Take the cameras of this COLMAP model, text or binary, instead of placing them
-    #[arg(long, value_name = "DIR", conflicts_with = "camera")]
+    #[arg(long, value_name = "DIR")]
     colmap: Option<PathBuf>,
     /// Reduce larger photos to this many pixels along their longer side
     #[arg(long, value_name = "PIXELS", default_value_t = PhotoOptions::default().longest_side)]
-    #[arg(value_parser = RangedU64ValueParser::<usize>::from(*SIDES.start() as u64..=*SIDES.end() as u64))]
     longest_side: usize,
-}
-
-fn cloud_output(path: PathBuf) -> Result<PathBuf, &'static str> {
-    matches!(Format::of(&path), Ok(Format::Ply | Format::Png))
-        .then_some(path)
-        .ok_or("the name must end in .ply or .png")
 }
 
 impl Photos {
@@ -60,18 +52,14 @@ impl Photos {
             given_cameras: self.colmap.as_deref().map(GivenCameras::read_colmap).transpose()?,
             seed: console.seed.unwrap_or(PhotoOptions::default().seed),
         };
+        options.check()?;
         let mut inputs = photo_files(&self.folder)?;
         inputs.extend(self.colmap.as_deref().map(GivenCameras::colmap_files).transpose()?.into_iter().flatten());
         inputs.extend(self.camera.iter().filter_map(CameraSource::file).map(PathBuf::from));
         self.outputs.iter().chain(&self.cameras).try_for_each(|path| refuse_overwriting(path, &inputs))?;
 
         let made = reconstruct_folder(&self.folder, &options, &console.control)?;
-        for path in &self.outputs {
-            write_atomically(path, |out| match Format::of(path) {
-                Ok(Format::Png) => write_picture(out, &made.scan, &[]),
-                _ => write_ply(out, &made.scan, None),
-            })?;
-        }
+        self.outputs.iter().try_for_each(|path| save_cloud(&made.scan, path))?;
         if let Some(path) = &self.cameras {
             write_atomically(path, |out| write_json(out, &made.cameras))?;
         }

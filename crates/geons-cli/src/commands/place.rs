@@ -2,10 +2,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use geons::output::Output;
-use geons::{Assets, FindOptions, PlaceOptions, Placements};
+use geons::{Assets, PlaceOptions, Placements};
 
 use super::find::Search;
-use crate::arguments::positive;
 use crate::console::Console;
 use crate::outputs::Outputs;
 use crate::table::{count, length, size, table};
@@ -23,7 +22,7 @@ pub struct Place {
     #[command(flatten)]
     outputs: Outputs,
     /// Leave an asset of no category off an object that it misfits by more than this
-    #[arg(long, value_name = "M", value_parser = positive, default_value_t = PlaceOptions::default().max_misfit)]
+    #[arg(long, value_name = "M", default_value_t = PlaceOptions::default().max_misfit)]
     max_misfit: f32,
     #[command(flatten)]
     search: Search,
@@ -31,9 +30,9 @@ pub struct Place {
 
 impl Place {
     pub fn run(&self, console: &Console) -> Result<()> {
-        let unknown = PlaceOptions::default().find.unknown;
-        let find = FindOptions { unknown, ..self.search.options(console) };
+        let find = self.search.options(PlaceOptions::default().find, console)?;
         let options = PlaceOptions { find, max_misfit: self.max_misfit };
+        options.check()?;
         let assets = Assets::read(&self.assets, &console.control)?;
         self.outputs.check(self.search.files().chain([self.scan.as_path()]).chain(assets.files()))?;
 

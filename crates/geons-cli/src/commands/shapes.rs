@@ -6,7 +6,7 @@ use geons::scan::{Scan, refuse_overwriting, write_atomically, write_ply};
 use geons::shapes::{Kind, ShapeOptions, ShapeReport, ShapesReport, find_shapes};
 use glam::Vec3;
 
-use crate::arguments::{BadUsage, Reading, positive};
+use crate::arguments::Reading;
 use crate::console::Console;
 use crate::outputs::Outputs;
 use crate::table::{count, length, position, table};
@@ -36,56 +36,54 @@ struct Settings {
     #[arg(long, value_delimiter = ',')]
     kinds: Option<Vec<Kind>>,
     /// Report no shape with a smaller radius
-    #[arg(long, value_parser = positive)]
+    #[arg(long)]
     min_radius: Option<f32>,
     /// Report no shape with a larger radius
-    #[arg(long, value_parser = positive)]
+    #[arg(long)]
     max_radius: Option<f32>,
     /// Report no shape with fewer points
     #[arg(long)]
     min_points: Option<usize>,
     /// Report no shape that is shorter than this
-    #[arg(long, value_parser = positive)]
+    #[arg(long)]
     min_size: Option<f32>,
     /// How far a point may lie from its shape [default: 3.5 times the noise round it]
-    #[arg(long, value_parser = positive)]
+    #[arg(long)]
     tolerance: Option<f32>,
     /// How far a normal may turn from its shape's
-    #[arg(long, value_name = "DEGREES", value_parser = clap::value_parser!(u8).range(1..=89))]
-    normal_tolerance: Option<u8>,
+    #[arg(long, value_name = "DEGREES")]
+    normal_tolerance: Option<f32>,
     /// Part shapes at any gap wider than this
-    #[arg(long, value_parser = positive)]
+    #[arg(long)]
     max_gap: Option<f32>,
     /// Search on voxels at least this wide, which also bridges gaps of twice that
-    #[arg(long, value_parser = positive)]
+    #[arg(long)]
     min_voxel: Option<f32>,
 }
 
 impl Settings {
-    fn options(&self, seed: Option<u64>) -> Result<ShapeOptions> {
+    fn options(&self, seed: Option<u64>) -> ShapeOptions {
         let Self { min_radius, max_radius, tolerance, max_gap, .. } = *self;
-        if min_radius.zip(max_radius).is_some_and(|(min, max)| min > max) {
-            return Err(BadUsage("--min-radius is above --max-radius").into());
-        }
         let default = ShapeOptions::default();
-        Ok(ShapeOptions {
+        ShapeOptions {
             kinds: self.kinds.clone().unwrap_or(default.kinds),
             min_radius,
             max_radius,
             min_points: self.min_points.unwrap_or(default.min_points),
             min_size: self.min_size.unwrap_or(default.min_size),
             tolerance,
-            normal_tolerance: self.normal_tolerance.map_or(default.normal_tolerance, |d| f32::from(d).to_radians()),
+            normal_tolerance: self.normal_tolerance.map_or(default.normal_tolerance, f32::to_radians),
             max_gap,
             min_voxel: self.min_voxel.unwrap_or(default.min_voxel),
             seed: seed.unwrap_or(default.seed),
-        })
+        }
     }
 }
 
 impl ShapesCommand {
     pub fn run(&self, console: &Console) -> Result<()> {
-        let options = self.settings.options(console.seed)?;
+        let options = self.settings.options(console.seed);
+        options.check()?;
         let reading = self.reading.of_known_unit()?;
         let inputs = || reading.files().chain([self.scan.as_path()]);
         self.outputs.check(inputs())?;

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use geons::output::{Format, write_json};
 use geons::scan::{read_json, refuse_overwriting, write_atomically};
-use geons::{State, TrackedObject, Tracker};
+use geons::{FindOptions, State, TrackedObject, Tracker};
 use glam::DMat4;
 use serde::Serialize;
 
@@ -51,7 +51,7 @@ impl Track {
             None => vec![DMat4::IDENTITY; self.frames.len()],
         };
         let model = self.search.model.load(console)?;
-        let mut tracker = Tracker::new(&model, self.search.options(console));
+        let mut tracker = Tracker::new(&model, self.search.options(FindOptions::default(), console)?);
         let read = |index: usize| self.frames.get(index).map(|path| geons::scan::read(path, &reading));
         let (mut scans, mut next) = (Vec::new(), read(0));
         while let Some(frame) = next {

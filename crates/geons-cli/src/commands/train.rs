@@ -1,20 +1,27 @@
 use std::path::PathBuf;
-use std::time::Duration;
 
 use anyhow::{Context, Result};
 use geons::learn::Device;
-use geons::scan::{refuse_overwriting, write_atomically};
-use geons::{Accuracy, Examples, Hyperparameter, Method, ModelSummary, TrainOptions, TuneOptions, Tuning};
-use geons_render::write_picture;
+use geons::output::save_cloud;
+use geons::scan::refuse_overwriting;
+use geons::{
+    Accuracy, Examples, Hyperparameter, Method, ModelSource, ModelSummary, TrainChanges, TrainOptions, TuneOptions,
+    Tuning,
+};
 
-use crate::arguments::{Reading, positive};
+use crate::arguments::Reading;
 use crate::console::Console;
 use crate::table::{count, length, table};
 
 #[derive(clap::Args)]
 pub struct Train {
     /// A folder with one folder of scans or meshes for each category; `_background` holds what is of none. Or labelled scenes
-    examples: PathBuf,
+    #[arg(required_unless_present = "model")]
+    examples: Option<PathBuf>,
+
+    /// Start from this model's examples and options; with no folder, write it again for this release
+    #[arg(short, long, value_name = "OLD")]
+    model: Option<PathBuf>,
     /// The model file to write
     #[arg(short, long, value_name = "MODEL")]
     output: PathBuf,
@@ -30,9 +37,9 @@ pub struct Train {
 /// How to train.
 #[derive(clap::Args)]
 pub struct Training {
-    /// standard, paper-recognition or paper-matching
-    #[arg(long, default_value_t)]
-    method: Method,
+    /// standard, paper-recognition or paper-matching [default: standard]
+    #[arg(long)]
+    method: Option<Method>,
     /// Hyperparameters, as in C=10,theta=0.5: C, N, xi, theta, gamma, delta, mu, epsilon, w0, normalise, pairs, floor
     #[arg(long = "set", value_name = "NAME=VALUE", value_delimiter = ',', value_parser = setting)]
     settings: Vec<(Hyperparameter, f32)>,
@@ -40,12 +47,11 @@ pub struct Training {
     #[arg(long)]
     tune: bool,
     /// End that search after this long
-    #[arg(long, value_name = "SECONDS", requires = "tune", value_parser = positive)]
+    #[arg(long, value_name = "SECONDS", requires = "tune")]
     budget: Option<f32>,
     /// In each generation of that search
-    #[arg(long, requires = "tune", default_value_t = TuneOptions::default().genomes as u16)]
-    #[arg(value_parser = clap::value_parser!(u16).range(2..))]
-    genomes: u16,
+    #[arg(long, requires = "tune", default_value_t = TuneOptions::default().genomes)]
+    genomes: usize,
     /// Of that search
     #[arg(long, requires = "tune", default_value_t = TuneOptions::default().generations)]
     generations: usize,
@@ -53,8 +59,8 @@ pub struct Training {
     #[arg(long, requires = "tune")]
     device: Option<Device>,
     /// Cluttered scenes to simulate [default: 70 for each category, from 420 to 840]
-    #[arg(long, value_parser = clap::value_parser!(u16).range(20..=geons::MOST_SCENES as i64))]
-    scenes: Option<u16>,
+    #[arg(long)]
+    scenes: Option<usize>,
 }
 
 fn setting(text: &str) -> Result<(Hyperparameter, f32)> {
@@ -63,11 +69,11 @@ fn setting(text: &str) -> Result<(Hyperparameter, f32)> {
 }
 
 impl Training {
-    pub fn options(&self, console: &Console) -> TrainOptions {
+    pub fn changes(&self, console: &Console) -> Result<TrainChanges> {
         let tune = TuneOptions {
-            genomes: self.genomes.into(),
+            genomes: self.genomes,
             generations: self.generations,
-            budget: self.budget.and_then(|seconds| Duration::try_from_secs_f32(seconds).ok()),
+            budget: TuneOptions::budget_of(self.budget)?,
             device: self.device.unwrap_or_default(),
         };
         if self.tune {
@@ -79,36 +85,42 @@ impl Training {
                 }
             });
         }
-        TrainOptions {
+        let changes = TrainChanges {
             method: self.method,
             settings: self.settings.iter().copied().collect(),
             tune: self.tune.then_some(tune),
-            scenes: self.scenes.map(usize::from),
-            seed: console.seed.unwrap_or(TrainOptions::default().seed),
-        }
+            scenes: self.scenes,
+            seed: console.seed,
+        };
+        changes.applied_to(&TrainOptions::default()).check()?;
+        Ok(changes)
     }
 }
 
 impl Train {
     pub fn run(&self, console: &Console) -> Result<()> {
-        let reading = self.reading.options()?;
-        let files = Examples::files_in(&self.examples, &reading)?;
-        let inputs = || files.iter().map(|(_, path)| path.as_path()).chain(reading.files());
+        let (reading, changes) = (self.reading.options()?, self.training.changes(console)?);
+        let files =
+            self.examples.as_ref().map(|folder| Examples::files_in(folder, &reading)).transpose()?.unwrap_or_default();
+        let inputs =
+            || files.iter().map(|(_, path)| path.as_path()).chain(reading.files()).chain(self.model.as_deref());
         refuse_overwriting(&self.output, inputs())?;
-        let examples = Examples::read(&self.examples, &reading, &console.control)?;
+        let old = self.model.as_deref().map(ModelSource::load).transpose()?.unwrap_or_default();
+        let examples = self.examples.as_ref().map(|folder| Examples::read(folder, &reading, &console.control));
+        let examples = examples.transpose()?.unwrap_or_default();
         for (folder, example) in
             self.pictures.iter().flat_map(|folder| examples.objects().iter().map(move |e| (folder, e)))
         {
             let path = folder.join(format!("{}.png", example.name));
             let named = |cause| geons::Error::Io { path: path.clone(), cause };
             path.parent().map(std::fs::create_dir_all).transpose().map_err(named)?;
-            write_atomically(&path, |out| write_picture(out, &example.scan, &[]))?;
+            save_cloud(&example.scan, &path)?;
         }
 
-        let model = geons::train(&examples, &self.training.options(console), &console.control)?;
+        let cut_out = examples.objects().iter().filter(|example| example.was_cut_out).count();
+        let model = old.updated(examples, &changes)?.train(&console.control)?;
         model.save(&self.output)?;
         let summary = model.summary();
-        let cut_out = examples.objects().iter().filter(|example| example.was_cut_out).count();
         let note = if cut_out > 0 {
             format!("cut {} out of their surroundings; --pictures DIR shows them\n", count(cut_out, "example"))
         } else {

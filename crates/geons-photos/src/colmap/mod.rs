@@ -9,7 +9,7 @@ use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
-use geons_scan::Camera;
+use geons_io::Camera;
 use glam::{DAffine3, DQuat, DVec3};
 
 use crate::error::{Error, Result};

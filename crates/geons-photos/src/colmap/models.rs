@@ -1,6 +1,6 @@
 //! COLMAP's camera models.
 
-use geons_scan::{Camera, Grid, Lens, limits};
+use geons_io::{Camera, Grid, Lens, limits};
 
 use super::Parsed;
 

@@ -1,6 +1,6 @@
 //! One photo's depth, from two stereo pairs.
 
-use geons_scan::{Camera, Grid, Scan, StereoRig};
+use geons_io::{Camera, Grid, Scan, StereoRig};
 use geons_stereo::Pair;
 use geons_surface::statistics::quantile;
 use geons_surface::{Cancelled, Control};

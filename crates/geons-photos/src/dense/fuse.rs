@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use geons_scan::{Grid, Photo};
+use geons_io::{Grid, Photo};
 use glam::{Affine3A, DVec2, Vec3, Vec3A};
 use rayon::prelude::*;
 

@@ -3,7 +3,7 @@
 //! They match only because the edge does, and so take its depth: a gap that shows the sky or a black cloth would
 //! be webbed over, and neighbouring views would agree on it.
 
-use geons_scan::Photo;
+use geons_io::Photo;
 
 /// The edge is sought in a pixel's block of this side, and in those round it.
 const BLOCK: usize = 16;

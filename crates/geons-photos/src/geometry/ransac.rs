@@ -1,6 +1,7 @@
 //! A model that most of the data agree with: MSAC with local optimisation (Lebeda, Matas and Chum 2012).
 
 use fastrand::Rng;
+use geons_surface::Draw;
 
 /// Few as outliers may be, most of the data can lie in one plane, where a sample decides little.
 const LEAST_DRAWS: usize = 60;
@@ -27,7 +28,7 @@ pub fn ransac<M, const SAMPLE: usize>(
         if draw >= needed {
             break;
         }
-        (0..SAMPLE).for_each(|place| order.swap(place, rng.usize(place..count)));
+        (0..SAMPLE).for_each(|place| order.swap(place, place + rng.index(count - place)));
         for model in solve(std::array::from_fn(|place| order[place])) {
             let mut next = Some(model);
             for _ in 0..4 {

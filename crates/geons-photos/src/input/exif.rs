@@ -3,7 +3,7 @@
 use std::io::{BufRead, Seek};
 
 use exif::{Exif, In, Reader, Tag, Value};
-use geons_scan::Grid;
+use geons_io::Grid;
 
 use super::NamedPhoto;
 

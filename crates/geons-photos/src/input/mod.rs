@@ -6,7 +6,7 @@ mod reduce;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use geons_scan::Photo;
+use geons_io::Photo;
 
 pub use self::reduce::reduced;
 use crate::error::{Error, Result};

@@ -1,6 +1,6 @@
 //! Smaller copies of large photos.
 
-use geons_scan::{Error, Grid, Photo};
+use geons_io::{Error, Grid, Photo};
 
 /// No longer than `longest_side`. Each new pixel is the mean of the area that it covers.
 pub fn reduced(photo: Photo, longest_side: usize) -> Result<Photo, Error> {

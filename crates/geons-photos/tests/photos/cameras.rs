@@ -2,8 +2,8 @@
 
 use std::sync::{Arc, Mutex};
 
+use geons_io::{Camera, CameraSource, Grid, Lens};
 use geons_photos::{Distance, Error, NamedPhoto, PhotoOptions, reconstruct};
-use geons_scan::{Camera, CameraSource, Grid, Lens};
 use geons_sim::Look;
 use geons_surface::Control;
 use glam::DAffine3;

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
+use geons_io::{Grid, Lens};
 use geons_photos::{GivenCameras, PhotoOptions, Reason};
-use geons_scan::{Grid, Lens};
 use glam::{DAffine3, DVec2, DVec3};
 
 use crate::studio::{ARC, refusal, run, sparse};

@@ -5,9 +5,9 @@ use std::io::Cursor;
 
 use exif::experimental::Writer;
 use exif::{Field, In, Tag, Value};
+use geons_io::{Camera, CameraSource, Grid, Photo};
 use geons_photos::{MOST_PHOTOS, NamedPhoto, PhotoOptions, Reason, reconstruct_folder};
 use geons_render::View;
-use geons_scan::{Camera, CameraSource, Grid, Photo};
 use geons_sim::Look;
 use geons_surface::Control;
 use glam::{Affine3A, Vec3};

@@ -3,9 +3,9 @@
 use std::sync::LazyLock;
 
 use fastrand::Rng;
+use geons_io::{Camera, Grid, Lens};
 use geons_photos::{Error, NamedPhoto, PhotoOptions, PlacedCamera, Reconstruction, reconstruct};
 use geons_render::View;
-use geons_scan::{Camera, Grid, Lens};
 use geons_sim::{Look, Mesh, Scene, TOYS};
 use geons_surface::Control;
 use glam::{Affine3A, DAffine3, Quat, Vec3};

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
-use geons_scan::{Artwork, Piece, Texture};
+use geons_io::{Artwork, Piece, Texture};
 use glam::Vec3;
 use serde_json::{Value, json};
 

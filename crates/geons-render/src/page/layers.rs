@@ -1,6 +1,6 @@
 //! What each layer of the page draws.
 
-use geons_scan::srgb_from_linear;
+use geons_io::srgb_from_linear;
 use geons_surface::statistics::median;
 use glam::Vec3;
 use rayon::prelude::*;
@@ -27,7 +27,8 @@ impl Page<'_> {
             let edges = rods(box_edges(frame), width);
             Some(Prop::plain(String::new(), edges, item.color.map(|part| part / 3 * 2 + 85), Some(index)))
         });
-        let boxes: Vec<Prop> = boxes.collect();
+        let is_rejected = |prop: &Prop| prop.item.is_some_and(|item| self.exhibit.items[item].is_rejected);
+        let (rejected, boxes): (Vec<Prop>, Vec<Prop>) = boxes.partition(is_rejected);
         let (has_objects, has_props) = (!boxes.is_empty(), !self.exhibit.props.is_empty());
         let (scan, graph) = (vec![self.scan_draw(light, meshes)], self.graph_draws(framing, meshes));
         let mut draws = |props: &[Prop]| props.iter().flat_map(|prop| meshes.draws_of(prop)).collect::<Vec<Value>>();
@@ -36,6 +37,7 @@ impl Page<'_> {
             ("primitives", !has_objects, draws(&self.primitives)),
             ("graph", false, graph),
             ("objects", !has_props, draws(&boxes)),
+            ("rejected", true, draws(&rejected)),
             ("virtual", true, draws(&self.exhibit.props)),
         ];
         let layers = layers.into_iter().filter(|(_, _, draws)| !draws.is_empty());

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use geons_scan::{Artwork, Piece, Texture};
+use geons_io::{Artwork, Piece, Texture};
 use glam::{Mat4, Vec3};
 use serde_json::{Value, json};
 

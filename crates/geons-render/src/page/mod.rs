@@ -3,7 +3,7 @@
 mod layers;
 mod meshes;
 
-use geons_scan::Scan;
+use geons_io::Scan;
 use glam::Vec3;
 use serde_json::{Value, json};
 
@@ -37,7 +37,7 @@ pub struct Page<'a> {
     pub scan: &'a Scan,
     /// The items and the virtual objects.
     pub exhibit: Exhibit,
-    /// The scan's shapes.
+    /// The shapes, or the parts that objects were sought among.
     pub primitives: Vec<Prop>,
     /// Of the graph.
     pub nodes: Vec<Node>,
@@ -64,9 +64,9 @@ impl Page<'_> {
         let mut meshes = Meshes::default();
         let layers = self.layers(&framing, &light, &mut meshes);
         let item = |item: &Item| {
-            let Item { name, note, color, measures, center, scan_from_box } = item;
+            let Item { name, note, color, measures, center, scan_from_box, is_rejected } = item;
             json!({"name": name, "note": note, "color": color, "measures": measures, "center": center,
-                "anchor": self.exhibit.anchor_of(item), "isObject": scan_from_box.is_some()})
+                "anchor": self.exhibit.anchor_of(item), "isObject": scan_from_box.is_some() && !is_rejected})
         };
         let Framing { eye, center, radius, up, subject } = &framing;
         let subject: Vec<&Vec3> = geons_surface::statistics::spread(subject, 400).collect();

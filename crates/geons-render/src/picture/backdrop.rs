@@ -1,6 +1,6 @@
 //! The real scene in a picture.
 
-use geons_scan::{Grid, Scan};
+use geons_io::{Grid, Scan};
 use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 

@@ -7,7 +7,7 @@ mod tags;
 
 use std::io::{self, Write};
 
-use geons_scan::{Scan, srgb_from_linear};
+use geons_io::{Scan, srgb_from_linear};
 use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 

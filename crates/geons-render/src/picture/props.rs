@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use geons_scan::{Grid, Photo, Piece, Texture};
+use geons_io::{Grid, Photo, Piece, Texture};
 use geons_surface::statistics::median;
 use glam::{Affine3A, Mat3A, Vec2, Vec3};
 

@@ -20,6 +20,16 @@ pub enum Bounds {
 }
 
 impl Bounds {
+    /// Round some points of `primitive`, each with the widest gap that may lie beside it. There must be some.
+    pub fn round(primitive: &Primitive, points: &[(Vec3, f32)]) -> Self {
+        match primitive {
+            Primitive::Plane(plane) => {
+                Self::Outline(Outline::of(plane, plane.normal.any_orthonormal_vector(), points.iter().copied()))
+            }
+            _ => Self::Sweep(Sweep::of(primitive, &points.iter().map(|point| point.0).collect::<Vec<_>>())),
+        }
+    }
+
     /// The bounded surface as a mesh: corners measured from the scan's origin, and triangles that face along
     /// the primitive's [normal](Primitive::probe).
     pub fn mesh(&self, primitive: &Primitive) -> (Vec<Vec3>, Vec<[u32; 3]>) {

@@ -129,6 +129,24 @@ pub(crate) trait Revolution: Copy {
 }
 
 impl Primitive {
+    /// With every length multiplied by `factor`.
+    pub fn scaled(self, factor: f32) -> Self {
+        match self {
+            Self::Plane(own) => Self::Plane(Plane { point: own.point * factor, ..own }),
+            Self::Sphere(own) => Self::Sphere(Sphere { center: own.center * factor, radius: own.radius * factor }),
+            Self::Cylinder(own) => {
+                Self::Cylinder(Cylinder { center: own.center * factor, radius: own.radius * factor, ..own })
+            }
+            Self::Cone(own) => Self::Cone(Cone { center: own.center * factor, radius: own.radius * factor, ..own }),
+            Self::Torus(own) => Self::Torus(Torus {
+                center: own.center * factor,
+                major_radius: own.major_radius * factor,
+                minor_radius: own.minor_radius * factor,
+                ..own
+            }),
+        }
+    }
+
     /// Which of the five it is.
     pub fn kind(&self) -> Kind {
         match self {

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use fearless_simd::{Level, dispatch};
-use geons_scan::Grid;
+use geons_io::Grid;
 
 use super::band::{CENSUS, LANES, MOST_GRADIENT_COST, UNSEEN_COST, features};
 use super::paths::{JUMP_DISCOUNT, JUMP_PENALTIES, RUN_UP, STEP_PENALTY, Search, TILE, best_candidates};

@@ -1,6 +1,6 @@
 //! Pairs that must give a message, and never a confident wrong cloud.
 
-use geons_scan::{Calibration, Grid, Photo};
+use geons_io::{Calibration, Grid, Photo};
 use geons_sim::Look;
 use geons_stereo::{Error, StereoOptions, match_rectified, reconstruct};
 use geons_surface::Control;

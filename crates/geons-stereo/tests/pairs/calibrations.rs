@@ -1,6 +1,6 @@
 //! Rigs of every kind, and their files.
 
-use geons_scan::{Calibration, Camera, Grid, Lens, Unit};
+use geons_io::{Calibration, Camera, Grid, Lens, Unit};
 use geons_stereo::{Pair, StereoOptions};
 use geons_surface::Control;
 use glam::{DAffine3, DQuat, DVec3};

@@ -1,6 +1,6 @@
 //! How true the points are.
 
-use geons_scan::{Bounds, Grid, Photo, Station};
+use geons_io::{Bounds, Grid, Photo, Station};
 use geons_sim::{Look, Mesh};
 use geons_stereo::{StereoOptions, match_rectified};
 use geons_surface::Control;

@@ -1,8 +1,8 @@
 //! A ball and a box on a floor, and the rigs that photograph them.
 
 use fastrand::Rng;
+use geons_io::{Calibration, Camera, Grid, Photo, Scan, Unit};
 use geons_render::View;
-use geons_scan::{Calibration, Camera, Grid, Photo, Scan, Unit};
 use geons_sim::{Look, Mesh, Scene, Shot};
 use geons_stereo::{Reconstruction, Result, StereoOptions, reconstruct};
 use geons_surface::Control;

@@ -9,7 +9,7 @@ use geons::output::write_json;
 use geons::papers::{Paper, SimulateOptions, simulate};
 use geons::scan::{Camera, Grid, Scan, Station, write_atomically, write_depth_png, write_ply};
 use geons_render::View;
-use geons_sim::{Draw, HOUSEHOLD, Look, Mesh, Sensor, TOYS, stranger};
+use geons_sim::{Draw, HOUSEHOLD, Look, Mesh, Sensor, TOYS, distractor};
 use glam::{Affine3A, Quat, Vec3};
 use serde_json::json;
 
@@ -91,13 +91,13 @@ fn camera(&Sensor { width, height, focal, .. }: &Sensor) -> Camera {
     Camera { size: Some(Grid { width, height }), fx: focal.into(), fy: focal.into(), cx, cy, ..Camera::default() }
 }
 
-/// Past the procedural kinds, a kind is one stranger, stretched a little.
+/// Past the procedural kinds, a kind is one distractor, stretched a little.
 fn object(kind: usize, rng: &mut Rng) -> Mesh {
     match HOUSEHOLD.iter().chain(&TOYS).nth(kind) {
         Some((_, make)) => make(rng),
         None => {
             let stretch = Vec3::from_array([0; 3].map(|_| rng.scale_between(0.9, 1.1)));
-            stranger(&mut Rng::with_seed(kind as u64)).transformed(Affine3A::from_scale(stretch))
+            distractor(&mut Rng::with_seed(kind as u64)).transformed(Affine3A::from_scale(stretch))
         }
     }
 }

@@ -2,11 +2,12 @@
 
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
-use geons_scan::{Artwork, Material};
-use geons_sim::Mesh;
+use geons_error::Result;
+use geons_io::{Artwork, Material, Mesh};
+use geons_place::{AssetRules, Axis, Scaling};
 use glam::{Affine3A, Quat, Vec2, Vec3};
 
-use crate::{AssetRules, Assets, Axis, Result, Scaling};
+use crate::assets::Assets;
 
 /// A mesh and its sRGB colour.
 type Part = (Mesh, [u8; 3]);

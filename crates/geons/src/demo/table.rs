@@ -1,9 +1,10 @@
 //! The demo's real scene: plain toys on a wooden table, seen by a depth camera that also takes a photo.
 
 use fastrand::Rng;
-use geons_render::{Exhibit, Item, Prop, View, photograph};
-use geons_scan::Scan;
-use geons_sim::{Mesh, Scene, Sensor, TOYS};
+use geons_io::{Mesh, Scan};
+use geons_render::{Exhibit, Item, Prop, photograph};
+use geons_sim::{Scene, Sensor, TOYS};
+use geons_surface::View;
 use glam::{Affine3A, Quat, Vec2, Vec3};
 
 const SENSOR: Sensor = Sensor {

@@ -1,46 +1,63 @@
-//! The graph that a page shows: a node for each shape, and an edge between those that touch.
+//! The primitives and the graph that a page shows.
 
-use std::collections::BTreeMap;
-
-use geons_render::Node;
-use geons_scan::Scan;
-use geons_shapes::Shapes;
+use geons_detect::scene::Link;
+use geons_detect::{Objects, Scene};
+use geons_io::Scan;
+use geons_render::{Node, Prop, UNLABELLED, color_of};
+use geons_shapes::{Bounds, Shapes};
 use geons_surface::PointTree;
 use geons_surface::statistics::spread;
 use glam::Vec3;
+use rayon::prelude::*;
 
-use super::Findings;
-
-/// Of each shape, to find its middle, its item and its neighbours by.
+/// Of each shape, to find its middle and its neighbours by.
 const POINTS: usize = 200;
+/// Of each part, to find its outline by.
+const OUTLINE_POINTS: usize = 1000;
 
-pub(super) struct Graph {
+pub(crate) struct PageGraph {
+    pub primitives: Vec<Prop>,
     pub nodes: Vec<Node>,
     pub edges: Vec<[usize; 2]>,
-    /// For each shape, the item that most of its points belong to.
-    pub items: Vec<Option<usize>>,
 }
 
-impl Graph {
-    /// Of the shapes that belong to an item. `labels` give the item of each of the scan's points.
-    pub fn of(shapes: &Shapes, scan: &Scan, labels: &[i32]) -> Self {
+impl PageGraph {
+    /// The parts that the search used, with the links between those that touch or are of one object.
+    pub fn of_objects(found: &Objects) -> Self {
+        let (Scene { graph, surface, part_of, .. }, items) = (&found.scene, &found.object_of_part);
+        let mut members = vec![Vec::new(); graph.parts.len()];
+        for (sample, &part) in surface.samples.iter().zip(part_of) {
+            members.get_mut(part as usize).into_iter().for_each(|own| own.push((sample.position, sample.reach)));
+        }
+        let color = |part: usize| graph.parts[part].kind().map_or(UNLABELLED, |kind| color_of(kind as usize, part));
+        let primitive = |(part, members): (usize, &Vec<(Vec3, f32)>)| {
+            let primitive = graph.parts[part].primitive?;
+            let bounds = Bounds::round(&primitive, &spread(members, OUTLINE_POINTS).copied().collect::<Vec<_>>());
+            Some(Prop::plain(format!("{part} {}", primitive.kind()), bounds.mesh(&primitive), color(part), items[part]))
+        };
+        let node = |part: usize| Node { position: graph.parts[part].center, color: color(part), item: items[part] };
+        let is_shown =
+            |&&Link { ends: [a, b], gap, .. }: &&Link| gap == 0.0 || (items[a].is_some() && items[a] == items[b]);
+        Self {
+            primitives: members.par_iter().enumerate().filter_map(primitive).collect(),
+            nodes: (0..graph.parts.len()).map(node).collect(),
+            edges: graph.links.iter().filter(is_shown).map(|link| link.ends).collect(),
+        }
+    }
+
+    /// A node for each shape, and an edge between those that touch.
+    pub fn of_shapes(shapes: &Shapes, scan: &Scan, colors: Vec<[u8; 3]>, primitives: Vec<Prop>) -> Self {
         let mut members = vec![Vec::new(); shapes.shapes.len()];
-        for (point, shape) in shapes.labels().into_iter().enumerate().take(scan.points.len().min(labels.len())) {
+        for (point, shape) in shapes.labels().into_iter().enumerate().take(scan.points.len()) {
             members.get_mut(shape as usize).into_iter().for_each(|members| members.push(point));
         }
-        let item_of = |members: &Vec<usize>| {
-            let mut votes = BTreeMap::<i32, usize>::new();
-            spread(members, POINTS).for_each(|&point| *votes.entry(labels[point]).or_default() += 1);
-            usize::try_from(votes.into_iter().max_by_key(|&(_, votes)| votes)?.0).ok()
-        };
-        let items: Vec<Option<usize>> = members.iter().map(item_of).collect();
 
         let (mut nodes, mut points, mut owners, mut spacings) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-        for (shape, color) in shapes.colors().into_iter().enumerate().filter(|&(shape, _)| items[shape].is_some()) {
+        for (shape, color) in colors.into_iter().enumerate() {
             let some = spread(&members[shape], POINTS).map(|&point| scan.points[point]);
             owners.extend(std::iter::repeat_n(nodes.len(), some.len()));
             spacings.push((shapes.shapes[shape].area / some.len() as f32).sqrt());
-            nodes.push(Node { position: some.clone().sum::<Vec3>() / some.len() as f32, color, item: items[shape] });
+            nodes.push(Node { position: some.clone().sum::<Vec3>() / some.len() as f32, color, item: Some(shape) });
             points.extend(some);
         }
         let mut edges = Vec::new();
@@ -53,6 +70,6 @@ impl Graph {
         }
         edges.sort_unstable();
         edges.dedup();
-        Self { nodes, edges, items }
+        Self { nodes, edges, primitives }
     }
 }

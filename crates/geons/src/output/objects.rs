@@ -1,15 +1,18 @@
 use std::io::{self, Write};
 
+use geons_detect::{Classification, Object, Objects, Rejected};
+use geons_io::{Scan, write_json};
 use geons_render::{Exhibit, Item, Prop, box_mesh, color_of, write_glb};
-use geons_scan::Scan;
-use glam::Affine3A;
+use glam::{Affine3A, DQuat, DVec3, Vec3};
 
+use super::findings::{Findings, normals};
+use super::graph::PageGraph;
+use super::table::{cell, write_table};
 use super::text::{count, length, position, size};
-use super::{Findings, cell, normals, write_json, write_table};
-use crate::{Object, Objects};
 
 /// sRGB.
 const UNKNOWN: [u8; 3] = [235; 3];
+const REJECTED: [u8; 3] = [200, 70, 70];
 
 impl Findings for Objects {
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -22,9 +25,14 @@ impl Findings for Objects {
 
     fn write_glb(&self, out: &mut dyn Write) -> io::Result<()> {
         let boxes = self.objects.iter().zip(self.colors()).enumerate().map(|(index, (object, color))| {
-            Prop::plain(format!("{index} {}", object.name()), box_mesh(self.scan_from_box(object)), color, Some(index))
+            Prop::plain(
+                format!("{index} {}", object.name()),
+                box_mesh(scan_from_box(self, object.center, object.rotation, object.size)),
+                color,
+                Some(index),
+            )
         });
-        write_glb(out, &boxes.collect::<Vec<_>>(), self.surface.origin)
+        write_glb(out, &boxes.collect::<Vec<_>>(), self.scene.surface.origin)
     }
 
     fn labels(&self) -> Vec<i32> {
@@ -42,7 +50,7 @@ impl Findings for Objects {
 
     fn exhibit(&self, scan: &Scan) -> Exhibit {
         let item = |(index, (object, color)): (usize, (&Object, [u8; 3]))| {
-            let scan_from_box = self.scan_from_box(object);
+            let scan_from_box = scan_from_box(self, object.center, object.rotation, object.size);
             Item {
                 name: object.name().into(),
                 note: format!("{:.0} %", 100.0 * object.probability),
@@ -50,27 +58,48 @@ impl Findings for Objects {
                 measures: measures(index, object),
                 center: Some(scan_from_box.translation.into()),
                 scan_from_box: Some(scan_from_box),
+                is_rejected: false,
             }
         };
+        let rejected = self.rejected.iter().flatten().map(|rejected| rejected_item(self, rejected));
         Exhibit {
-            items: self.objects.iter().zip(self.colors()).enumerate().map(item).collect(),
+            items: self.objects.iter().zip(self.colors()).enumerate().map(item).chain(rejected).collect(),
             labels: self.labels(),
-            normals: normals(&self.surface, scan),
+            normals: normals(&self.scene.surface, scan),
             up: self.up,
             ..Exhibit::default()
         }
     }
 
+    fn graph(&self, _: &Scan) -> PageGraph {
+        PageGraph::of_objects(self)
+    }
+
     fn summary(&self) -> String {
-        format!("{} in {}", count(self.objects.len(), "object"), count(self.surface.points.len(), "point"))
+        format!("{} in {}", count(self.objects.len(), "object"), count(self.scene.surface.points.len(), "point"))
     }
 }
 
-impl Objects {
-    /// From the cube between −½ and ½, to offsets from the scan's origin.
-    fn scan_from_box(&self, object: &Object) -> Affine3A {
-        let center = (object.center - self.surface.origin).as_vec3();
-        Affine3A::from_scale_rotation_translation(object.size, object.rotation.as_quat(), center)
+/// From the cube between −½ and ½, to offsets from the scan's origin.
+fn scan_from_box(found: &Objects, center: DVec3, rotation: DQuat, size: Vec3) -> Affine3A {
+    Affine3A::from_scale_rotation_translation(size, rotation.as_quat(), (center - found.scene.surface.origin).as_vec3())
+}
+
+fn rejected_item(found: &Objects, rejected: &Rejected) -> Item {
+    let scan_from_box = scan_from_box(found, rejected.center, rejected.rotation, rejected.size);
+    Item {
+        name: format!("{}?", rejected.category),
+        note: rejected.reason.describe().into(),
+        color: REJECTED,
+        measures: vec![
+            ("Rejected", rejected.reason.describe().into()),
+            ("Probability", format!("{:.2}", rejected.probability)),
+            ("Size", size(rejected.size)),
+            ("Centre", position(rejected.center)),
+        ],
+        center: Some(scan_from_box.translation.into()),
+        scan_from_box: Some(scan_from_box),
+        is_rejected: true,
     }
 }
 
@@ -105,6 +134,9 @@ fn measures(index: usize, object: &Object) -> Vec<(&'static str, String)> {
         ("Centre (m)", position(object.center)),
         ("Made of", made_of.join(", ")),
     ];
+    if let Some(Classification { category, probability }) = &object.runner_up {
+        measures.push(("Runner-up", format!("{category}, {probability:.2}")));
+    }
     if let Some(fit) = &object.fit {
         measures.push(("Example", format!("{}, off by {}", fit.example, length(fit.fit_error))));
     }

@@ -1,13 +1,16 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use geons_io::{Scan, write_json};
+use geons_place::{Placement, Unplaced};
 use geons_render::{Exhibit, Item, Prop, UNLABELLED, write_glb};
-use geons_scan::Scan;
 use glam::DQuat;
 
+use super::findings::Findings;
+use super::graph::PageGraph;
+use super::table::{cell, write_table};
 use super::text::{count, length, size};
-use super::{Findings, cell, write_json, write_table};
-use crate::{Placement, Placements, Unplaced};
+use crate::assets::Placements;
 
 impl Findings for Placements {
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -34,7 +37,7 @@ impl Findings for Placements {
             position: turn.as_quat() * prop.position,
             ..prop.clone()
         };
-        write_glb(out, &self.props.iter().map(upright).collect::<Vec<_>>(), turn * self.found.surface.origin)
+        write_glb(out, &props(self).iter().map(upright).collect::<Vec<_>>(), turn * self.found.scene.surface.origin)
     }
 
     fn labels(&self) -> Vec<i32> {
@@ -46,8 +49,8 @@ impl Findings for Placements {
     }
 
     fn exhibit(&self, scan: &Scan) -> Exhibit {
-        let mut exhibit = Exhibit { props: self.props.clone(), ..self.found.exhibit(scan) };
-        exhibit.items.iter_mut().for_each(|item| item.note.clear());
+        let mut exhibit = Exhibit { props: props(self), ..self.found.exhibit(scan) };
+        exhibit.items.iter_mut().filter(|item| !item.is_rejected).for_each(|item| item.note.clear());
         for placement in &self.placements {
             let Some(item) = exhibit.items.get_mut(placement.object) else { continue };
             item.note = format!("→ {}", short_name(&placement.asset));
@@ -68,9 +71,25 @@ impl Findings for Placements {
         exhibit
     }
 
+    fn graph(&self, scan: &Scan) -> PageGraph {
+        self.found.graph(scan)
+    }
+
     fn summary(&self) -> String {
         format!("{} found, {} dressed", count(self.found.objects.len(), "object"), self.placements.len())
     }
+}
+
+fn props(placed: &Placements) -> Vec<Prop> {
+    let props = placed.placements.iter().zip(&placed.posed).map(|(placement, posed)| Prop {
+        name: placement.asset.clone(),
+        artwork: posed.look.clone(),
+        scale: posed.scale,
+        rotation: posed.rotation,
+        position: posed.position,
+        item: Some(placement.object),
+    });
+    props.collect()
 }
 
 /// Without its folders and its extension.

@@ -1,12 +1,14 @@
 use std::io::{self, Write};
 
+use geons_io::{Scan, write_json};
 use geons_render::{Exhibit, Item, Prop, color_of, write_glb};
-use geons_scan::Scan;
 use geons_shapes::{Kind, ShapeReport, Shapes};
 use serde_json::Value;
 
+use super::findings::{Findings, normals};
+use super::graph::PageGraph;
+use super::table::write_table;
 use super::text::{count, length, position};
-use super::{Findings, normals, write_json, write_table};
 
 impl Findings for Shapes {
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -39,7 +41,7 @@ impl Findings for Shapes {
     }
 
     fn write_glb(&self, out: &mut dyn Write) -> io::Result<()> {
-        write_glb(out, &props(self, Some), self.surface.origin)
+        write_glb(out, &props(self), self.surface.origin)
     }
 
     fn labels(&self) -> Vec<i32> {
@@ -58,7 +60,7 @@ impl Findings for Shapes {
             color,
             measures: measures(index, shape),
             center: shape.center.or(shape.point).map(|center| (center - self.surface.origin).as_vec3()),
-            scan_from_box: None,
+            ..Item::default()
         };
         // A camera's y points down, so the largest plane that faces against it is a table or a floor.
         let level = report.shapes.iter().filter_map(|shape| shape.normal).find(|normal| normal.y < -0.4);
@@ -76,16 +78,16 @@ impl Findings for Shapes {
         format!("{} in {}", count(self.shapes.len(), "shape"), count(self.surface.points.len(), "point"))
     }
 
-    fn shapes(&self) -> Option<&Shapes> {
-        Some(self)
+    fn graph(&self, scan: &Scan) -> PageGraph {
+        PageGraph::of_shapes(self, scan, self.colors(), props(self))
     }
 }
 
 /// Each bounded surface as a mesh.
-pub(super) fn props(shapes: &Shapes, item_of: impl Fn(usize) -> Option<usize>) -> Vec<Prop> {
+fn props(shapes: &Shapes) -> Vec<Prop> {
     let props = shapes.shapes.iter().zip(shapes.colors()).enumerate().map(|(index, (shape, color))| {
         let name = format!("{index} {}", shape.primitive.kind());
-        Prop::plain(name, shape.bounds.mesh(&shape.primitive), color, item_of(index))
+        Prop::plain(name, shape.bounds.mesh(&shape.primitive), color, Some(index))
     });
     props.collect()
 }

@@ -1,7 +1,7 @@
 // The types of what `page/mod.rs` puts in the page. Lengths are metres, from the scan's origin.
 
 /** @typedef {[number, number, number]} Vector */
-/** @typedef {"scan" | "primitives" | "graph" | "objects" | "virtual"} LayerName */
+/** @typedef {"scan" | "primitives" | "graph" | "objects" | "rejected" | "virtual"} LayerName */
 
 /**
  * Arrays in base64, with one value for each position; one that is empty or missing has its default.

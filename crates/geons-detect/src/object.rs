@@ -1,0 +1,200 @@
+//! Found objects, as users see them.
+
+use geons_error::Result;
+use geons_shapes::{Kind, OrientedPoint, Plane};
+use glam::{DAffine3, DMat4, DQuat, DVec3, Vec3};
+use serde::{Serialize, Serializer};
+
+use crate::pose::Symmetry;
+use crate::scene::Scene;
+
+/// One object in the scan's own frame. Lengths are metres.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Object {
+    /// `None` for an unknown object.
+    pub category: Option<String>,
+    /// That it is one whole object and, if it has one, of this category.
+    pub probability: f32,
+    /// The second likeliest category, where [an explanation](crate::FindOptions::explain) was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub runner_up: Option<Classification>,
+    /// Of the box round the whole object, its hidden side included.
+    pub center: DVec3,
+    /// The sides of that box along the object's axes.
+    pub size: Vec3,
+    /// Rigid, with its origin at `center` and +Y the object's up.
+    #[serde(serialize_with = "rows")]
+    pub scene_from_object: DMat4,
+    /// The same turn.
+    pub rotation: DQuat,
+    /// Which other poses would look the same.
+    pub symmetry: Symmetry,
+    /// The example that fits it best; `None` for an unknown object.
+    #[serde(flatten)]
+    pub fit: Option<ExampleFit>,
+    /// The primitives that it is made of, the largest first.
+    pub shapes: Vec<ObjectPart>,
+}
+
+impl Object {
+    /// Its category, for people.
+    pub fn name(&self) -> &str {
+        self.category.as_deref().unwrap_or("(unknown)")
+    }
+}
+
+/// An example, posed on a found object.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct ExampleFit {
+    /// Its path under the folder of examples.
+    pub example: String,
+    /// Carries the example file's own coordinates onto the object, scale included.
+    #[serde(serialize_with = "rows")]
+    pub scene_from_example: DMat4,
+    /// The object's size over the example's, along the example's own object axes.
+    pub scale: Vec3,
+    /// The RMS distance from the object's points to the posed example.
+    pub fit_error: f32,
+}
+
+/// The likeliest category of an object.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Classification {
+    /// Always one of the model's, however unlikely.
+    pub category: String,
+    /// Low where the object is of none of them.
+    pub probability: f32,
+}
+
+/// A group of parts that was considered, and is not among the objects.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Rejected {
+    /// Of the box round it.
+    pub center: DVec3,
+    /// The sides of that box.
+    pub size: Vec3,
+    /// From the box's axes to the scan's.
+    pub rotation: DQuat,
+    /// Its likeliest category.
+    pub category: String,
+    /// That it is one whole object, and of this category.
+    pub probability: f32,
+    /// Why it is not among the objects.
+    pub reason: Rejection,
+}
+
+/// Why a candidate is not among the objects.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Rejection {
+    /// Some of its parts belong to a better candidate.
+    Overlap,
+    /// It seems to be a piece of an object, of several, or of the room.
+    NotWhole,
+    /// It is an object, but of none of the categories.
+    NoCategory,
+    /// Its probability is under the least that was asked for.
+    Unlikely,
+    /// It is far larger than any example of its category.
+    TooLarge,
+}
+
+impl Rejection {
+    /// For people.
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::Overlap => "overlaps a better candidate",
+            Self::NotWhole => "not one whole object",
+            Self::NoCategory => "unlike every category",
+            Self::Unlikely => "under the least probability",
+            Self::TooLarge => "far larger than its examples",
+        }
+    }
+}
+
+/// One primitive of an object.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct ObjectPart {
+    /// Which of the five.
+    pub kind: Kind,
+    /// The middle of its points.
+    pub centroid: DVec3,
+    /// A plane's normal, or the axis of the rest.
+    pub direction: Vec3,
+    /// Of its tighter bend; `None` for a plane.
+    pub radius: Option<f32>,
+    /// That was seen, in square metres.
+    pub area: f32,
+}
+
+/// The result of a search, and what it derived from the scan.
+#[derive(Clone, Debug, Serialize)]
+pub struct Objects {
+    /// The likeliest first.
+    pub objects: Vec<Object>,
+    /// Against gravity: as given, or the normal of the surface that most stands on.
+    pub up: Option<Vec3>,
+    /// How many tables, floors and walls were set aside.
+    pub supports: usize,
+    /// The length that 1 in the file was found to stand for, where that was asked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub metres_per_unit: Option<f32>,
+    /// The candidates that are not objects, the likeliest first, where [an explanation](crate::FindOptions::explain)
+    /// was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rejected: Option<Vec<Rejected>>,
+    /// What was searched. Its lengths are measured from the scan's origin.
+    #[serde(skip)]
+    pub scene: Scene,
+    /// The model's.
+    #[serde(skip)]
+    pub categories: Vec<String>,
+    /// One for each object.
+    #[serde(skip)]
+    pub sightings: Vec<Sighting>,
+    /// For each of the scene's parts: an index into `objects`.
+    #[serde(skip)]
+    pub object_of_part: Vec<Option<usize>>,
+}
+
+/// What was seen of an object, measured from the scan's origin.
+#[derive(Clone, Debug)]
+pub struct Sighting {
+    /// Evenly spread over it.
+    pub points: Vec<OrientedPoint>,
+    /// Whether it is a solid of revolution with a handle or a nose.
+    pub has_handle: bool,
+    /// The nearest table or floor under it.
+    pub support: Option<Plane>,
+    /// Where the sensor stood, if the scan is one view.
+    pub eye: Option<Vec3>,
+}
+
+impl Objects {
+    /// For each of the scan's points, in its order: an index into [`Self::objects`], or −1.
+    pub fn labels(&self) -> Vec<i32> {
+        let object_of = |sample: usize| *self.object_of_part.get(self.scene.part_of[sample] as usize)?;
+        self.scene.surface.labels_of_samples(|sample| object_of(sample).map_or(-1, |object| object as i32))
+    }
+}
+
+/// Serialises a matrix as four rows.
+pub fn rows<S: Serializer>(matrix: &DMat4, serializer: S) -> Result<S::Ok, S::Error> {
+    matrix.transpose().to_cols_array_2d().serialize(serializer)
+}
+
+impl Object {
+    /// The same object after a rigid motion.
+    pub(crate) fn moved(&self, motion: DAffine3) -> Self {
+        let mut moved = self.clone();
+        moved.scene_from_object = DMat4::from(motion) * self.scene_from_object;
+        (_, moved.rotation, moved.center) = moved.scene_from_object.to_scale_rotation_translation();
+        moved.fit.iter_mut().for_each(|fit| fit.scene_from_example = DMat4::from(motion) * fit.scene_from_example);
+        for part in &mut moved.shapes {
+            part.centroid = motion.transform_point3(part.centroid);
+            part.direction = motion.transform_vector3(part.direction.into()).as_vec3();
+        }
+        moved
+    }
+}

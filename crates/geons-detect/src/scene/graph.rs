@@ -1,0 +1,100 @@
+//! A scene and its graph, and the steps that make them.
+
+use geons_error::Result;
+use geons_scan::Scan;
+use geons_surface::statistics::{median, spread};
+use geons_surface::{Cancelled, Control, Surface};
+use glam::Vec3;
+use rayon::prelude::*;
+
+use super::links::{Link, link};
+use super::part::Part;
+use super::segments::{NO_PART, Segments};
+use super::supports::{Support, up_direction};
+use super::visibility::VisibilityMap;
+use crate::options::FindOptions;
+use crate::scale::Scale;
+
+/// What may be objects in a scan. It holds a few points of each part, and not the scan.
+#[derive(Clone, Debug, Default)]
+pub struct SceneGraph {
+    /// Its nodes. The supports are not among them.
+    pub parts: Vec<Part>,
+    /// One for each two parts that lie near enough to be of one object.
+    pub links: Vec<Link>,
+    /// For each part, the indices of its links.
+    pub links_of: Vec<Vec<usize>>,
+    /// Tables, floors and walls.
+    pub supports: Vec<Support>,
+    /// Against gravity; zero where nothing shows it.
+    pub up: Vec3,
+    /// As in [`Scale`].
+    pub unit: f32,
+    /// As in [`Scale`].
+    pub largest: f32,
+}
+
+/// A [`SceneGraph`] with the scan that it was made from.
+#[derive(Clone, Debug)]
+pub struct Scene {
+    /// Its parts, links and supports.
+    pub graph: SceneGraph,
+    /// The thinned scan.
+    pub surface: Surface,
+    /// For each sample, an index into the graph's parts or [`NO_PART`].
+    pub part_of: Vec<u32>,
+    pub(crate) visibility: Option<VisibilityMap>,
+}
+
+impl Scene {
+    /// The first stage of the search: thins `scan`, breaks it into parts, sets the supports aside and links the rest.
+    pub fn new(scan: &Scan, scale: Scale, options: &FindOptions, control: &Control) -> Result<Self, Cancelled> {
+        let segments = Segments::new(scan, scale.voxel, options.seed, control)?;
+        control.report("making the graph", 0, 1)?;
+        Ok(Self::of_segments(segments, scale, options.unit_up()))
+    }
+
+    pub(crate) fn of_segments(mut segments: Segments, scale: Scale, up: Option<Vec3>) -> Self {
+        let supports = segments.take_supports(scale);
+        let up = up.or_else(|| up_direction(&supports, &segments, scale.unit)).unwrap_or_default();
+        segments.orient(up);
+        segments.cut_at_seams(scale.unit);
+        let visibility = segments.viewpoint.and_then(|viewpoint| VisibilityMap::new(&segments.surface, viewpoint));
+        let (contacts, mut parts) = rayon::join(|| segments.contacts(), || segments.parts());
+        let usual = [segments.surface.typical(|sample| sample.noise), segments.surface.typical(|sample| sample.reach)];
+        parts.par_iter_mut().enumerate().for_each(|(index, part)| {
+            let some =
+                spread(&segments.segments[index].samples, 16).map(|&sample| &segments.surface.samples[sample as usize]);
+            let [noise, reach] =
+                [median(some.clone().map(|sample| sample.noise)), median(some.map(|sample| sample.reach))]
+                    .map(|m| m.unwrap_or(0.0));
+            part.blur = [noise / usual[0], reach / usual[1]];
+            part.rim = segments.rim_of(index, &contacts, visibility.as_ref(), scale.unit);
+        });
+
+        let links = link(&parts, &contacts, visibility.as_ref(), up, scale);
+        let mut links_of = vec![Vec::new(); parts.len()];
+        links.iter().enumerate().for_each(|(index, link)| link.ends.iter().for_each(|&end| links_of[end].push(index)));
+        let graph = SceneGraph { parts, links, links_of, supports, up, unit: scale.unit, largest: scale.largest };
+        let part_of =
+            segments.labels.iter().map(|&label| if label < graph.parts.len() as u32 { label } else { NO_PART });
+        Self { part_of: part_of.collect(), graph, surface: segments.surface, visibility }
+    }
+}
+
+impl SceneGraph {
+    /// The parts with these indices.
+    pub fn parts_of<'a>(&'a self, group: &'a [usize]) -> impl Iterator<Item = &'a Part> + Clone {
+        group.iter().map(|&part| &self.parts[part])
+    }
+
+    /// Of a group of parts, in units squared.
+    pub fn area_of(&self, group: &[usize]) -> f32 {
+        self.parts_of(group).map(|part| part.area / self.unit.powi(2)).sum()
+    }
+
+    /// The parts linked to `part`, each with the link's index.
+    pub fn neighbours(&self, part: usize) -> impl Iterator<Item = (usize, usize)> {
+        self.links_of[part].iter().map(move |&link| (self.links[link].ends[0] + self.links[link].ends[1] - part, link))
+    }
+}

@@ -1,0 +1,89 @@
+//! Scans that are in another unit than the model.
+
+use std::borrow::Cow;
+
+use geons_error::Result;
+use geons_scan::Scan;
+use geons_surface::statistics::median;
+use geons_surface::{Control, rms_radius};
+
+use crate::detector::Detector;
+use crate::object::Objects;
+use crate::options::FindOptions;
+use crate::scene::Scene;
+
+/// Lengths in metres that 1 in a file may stand for.
+const UNITS: [f32; 5] = [1.0, 0.3048, 0.0254, 0.01, 0.001];
+/// Between two scales that are tried where no unit fits.
+const STEP: f32 = 1.5;
+
+/// In units squared: about what one view shows of a usual object.
+const USUAL_AREA: f32 = 5.0;
+
+impl Detector {
+    /// The objects in `scan`, with their poses, in the scan's own unit. Finding none is a result, not an error.
+    ///
+    /// Where that unit [has to be found](FindOptions::any_scale), [`Objects::metres_per_unit`] gives it.
+    pub fn find(&self, scan: &Scan, options: &FindOptions, control: &Control) -> Result<Objects> {
+        let (_, mut objects) = self.find_in_metres(scan, options, control)?;
+        objects.metres_per_unit.inspect(|factor| objects.rescale(factor.recip()));
+        Ok(objects)
+    }
+
+    /// The scan and its objects, both in metres. The scan is a scaled copy where its unit had to be found.
+    pub fn find_in_metres<'a>(
+        &self,
+        scan: &'a Scan,
+        options: &FindOptions,
+        control: &Control,
+    ) -> Result<(Cow<'a, Scan>, Objects)> {
+        let mut scan = Cow::Borrowed(scan);
+        let objects = match options.any_scale || scan.unscaled {
+            true => self.find_at_any_scale(scan.to_mut(), options, control),
+            false => self.search(&scan, options, control),
+        };
+        Ok((scan, objects?))
+    }
+
+    /// [`Self::find`] in a scan whose unit is unknown. It scales `scan` to metres by the factor that explains it best:
+    /// a common unit's if one does about as well as any.
+    pub fn find_at_any_scale(&self, scan: &mut Scan, options: &FindOptions, control: &Control) -> Result<Objects> {
+        options.check()?;
+        let scale = self.scale;
+        let radius = rms_radius(scan);
+        // From a scan that is one object to one that is a hall.
+        let free = (0..12).map(|step| 0.8 * scale.unit * STEP.powi(step) / radius).filter(|factor| factor.is_normal());
+        let is_plausible = |factor: &f32| (0.3..300.0).contains(&(radius * factor / scale.unit));
+        let units: Vec<f32> = UNITS.into_iter().filter(|unit| !scan.unscaled && is_plausible(unit)).collect();
+        let factors: Vec<f32> = units.iter().copied().chain(free).collect();
+        let mut best = (0.0, 1.0);
+        for (index, &factor) in factors.iter().enumerate() {
+            control.report("trying scales", index, factors.len())?;
+
+            let scene = Scene::new(scan, scale.scaled(factor.recip()), options, &control.silent())?;
+            let scored = self.score(self.propose(&scene.graph));
+            // A box is a box at any scale, so an object counts by how near its size is to a usual one's.
+            let merit: f32 = scored
+                .best_disjoint()
+                .into_iter()
+                .map(|index| &scored.candidates[index])
+                .map(|found| found.probability().powi(4) * (-0.4 * (found.area / USUAL_AREA).ln().powi(2)).exp())
+                .sum();
+            let merit = merit * if units.contains(&factor) { 1.5 } else { 1.0 };
+            best = if merit > best.0 { (merit, factor) } else { best };
+        }
+        let mut factor = best.1;
+        scan.rescale(factor);
+        let mut objects = self.search(scan, options, control)?;
+        // Between the steps, the objects' own scale tell.
+        let sure = objects.objects.iter().filter(|object| object.probability > 0.5 && !units.contains(&factor));
+        let excess = median(sure.filter_map(|object| Some(object.fit.as_ref()?.scale.element_product().cbrt())));
+        if let Some(excess) = excess.filter(|excess| excess.ln().abs() > 0.03) {
+            factor /= excess;
+            scan.rescale(excess.recip());
+            objects = self.search(scan, options, control)?;
+        }
+        objects.metres_per_unit = Some(factor);
+        Ok(objects)
+    }
+}

@@ -1,0 +1,124 @@
+//! A candidate's pose and box.
+
+use std::collections::BTreeSet;
+
+use geons_shapes::OrientedPoint;
+use geons_surface::statistics::Moments;
+use glam::{DAffine3, DMat4, Quat, Vec3};
+
+use super::candidate::Candidate;
+use crate::detector::Detector;
+use crate::object::{ExampleFit, Object, ObjectPart, Sighting};
+use crate::object_frame::{Geometry, ObjectFrame, Upright};
+use crate::pose::{Pose, Symmetry, Target, Template};
+use crate::scene::{Part, Scene, spread_over};
+
+/// The most similar examples that are tried on an object.
+const EXAMPLES_TRIED: usize = 2;
+
+impl Detector {
+    /// With the pose of an example if it `is_known`, or else with the box round what was seen.
+    pub(super) fn locate(&self, scene: &Scene, candidate: &Candidate, is_known: bool) -> (Object, Sighting) {
+        let (graph, origin) = (&scene.graph, scene.surface.origin);
+        let mut parts: Vec<&Part> = graph.parts_of(&candidate.group).collect();
+        parts.sort_by(|a, b| b.area.total_cmp(&a.area));
+        let points = spread_over(parts.iter().copied(), 400);
+        let middle = Moments::of(points.iter().map(|point| point.position)).mean();
+        let under = graph.supports.iter().filter(|support| support.plane.normal.dot(graph.up) > 0.9);
+        let under =
+            under.filter_map(|support| Some((support.height_of(middle).filter(|&height| height > 0.0)?, support)));
+        let support = under.min_by(|a, b| a.0.total_cmp(&b.0)).map(|nearest| nearest.1);
+        let beside = candidate.group.iter().flat_map(|&part| graph.neighbours(part)).map(|(other, _)| other);
+        let is_small_segment = |other: &usize| {
+            !candidate.group.contains(other) && graph.parts[*other].area < 0.3 * candidate.area * graph.unit.powi(2)
+        };
+        let small_segments: BTreeSet<usize> = beside.filter(is_small_segment).collect();
+        let small_segments: Vec<&Part> = small_segments.into_iter().map(|segment| &graph.parts[segment]).collect();
+        let target = Target {
+            points: &points,
+            parts: &parts,
+            small_segments: &small_segments,
+            visibility: scene.visibility.as_ref(),
+            support,
+            up: graph.up,
+        };
+
+        let templates = if is_known { self.most_similar(candidate) } else { Vec::new() };
+        let posed = target.align(self.method, &templates).map(|(index, pose)| {
+            let Template { symmetry, flips, .. } = *templates[index];
+            (templates[index], Pose { rotation: symmetry.steadiest(flips, pose.rotation, graph.up), ..pose })
+        });
+        let (center, mut rotation, mut size, symmetry, geometry) = match posed {
+            Some((template, pose)) => {
+                (pose.center, pose.rotation, template.size * pose.scale, template.symmetry, template.geometry)
+            }
+            None => own_box(&points, &parts, graph.up),
+        };
+        if symmetry == Symmetry::Box {
+            (rotation, size) = Symmetry::upright_box(rotation, size, graph.up);
+        }
+        let (center, rotation) = (origin + center.as_dvec3(), rotation.as_dquat().normalize());
+        let fit = posed.map(|(template, pose)| {
+            let scene_from_template = DAffine3::from_translation(origin) * pose.scene_from_template().as_daffine3();
+            let scene_from_example = (scene_from_template * template.template_from_example).into();
+            ExampleFit {
+                example: template.name.clone(),
+                scene_from_example,
+                scale: pose.scale,
+                fit_error: target.fit_error(template, &pose),
+            }
+        });
+        let shapes = parts.iter().filter_map(|part| {
+            let (primitive, centroid) = (part.primitive?, origin + part.center.as_dvec3());
+            let direction = if part.is_flat() { part.direction } else { primitive.frame().1 };
+            Some(ObjectPart {
+                kind: primitive.kind(),
+                centroid,
+                direction,
+                radius: primitive.radius(),
+                area: part.area,
+            })
+        });
+        let object = Object {
+            category: is_known.then(|| self.categories[candidate.category].clone()),
+            probability: if is_known { candidate.probability() } else { candidate.objectness },
+            runner_up: None,
+            center,
+            size,
+            scene_from_object: DMat4::from_rotation_translation(rotation, center),
+            rotation,
+            symmetry,
+            fit,
+            shapes: shapes.collect(),
+        };
+        let (support, eye) =
+            (support.map(|support| support.plane), scene.visibility.as_ref().map(|visibility| visibility.viewpoint));
+        (object, Sighting { points, has_handle: geometry == Geometry::Handled, support, eye })
+    }
+
+    /// The examples of the candidate's category that have a view most like it.
+    fn most_similar(&self, candidate: &Candidate) -> Vec<&Template> {
+        let (owners, views) = self.views_of(candidate.category);
+        let mut ranked: Vec<_> =
+            self.classifier.kernel().row(&candidate.graph, views).into_iter().zip(owners).collect();
+        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let mut chosen: Vec<usize> = Vec::new();
+        for (_, &owner) in ranked {
+            chosen.extend((chosen.len() < EXAMPLES_TRIED && !chosen.contains(&owner)).then_some(owner));
+        }
+        chosen.into_iter().map(|index| &self.templates[index]).collect()
+    }
+}
+
+/// The centre, turn, size, symmetry and build of an object that has no example.
+fn own_box(points: &[OrientedPoint], parts: &[&Part], up: Vec3) -> (Vec3, Quat, Vec3, Symmetry, Geometry) {
+    let form = ObjectFrame::of(points, parts, if up == Vec3::ZERO { Upright::InFile } else { Upright::Along(up) });
+    let symmetry = match form.geometry {
+        Geometry::Box => Symmetry::Box,
+        Geometry::Ball => Symmetry::Ball,
+        Geometry::Revolution => Symmetry::Round,
+        Geometry::Handled | Geometry::Free => Symmetry::None,
+    };
+    let (_, rotation, center) = form.scan_from_object.to_scale_rotation_translation();
+    (center, symmetry.steadiest(false, rotation, up), form.size, symmetry, form.geometry)
+}

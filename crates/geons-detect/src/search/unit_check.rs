@@ -1,0 +1,26 @@
+//! Whether a scan can be in the unit that it is said to be in.
+
+use geons_error::{Error, Result};
+use geons_scan::Scan;
+use geons_surface::rms_radius;
+
+use crate::detector::Detector;
+
+impl Detector {
+    /// Fails where no object of the model could be seen in `scan`: it is smaller than one, or its points are farther apart.
+    pub(crate) fn check_unit(&self, scan: &Scan) -> Result<()> {
+        let scale = self.scale;
+        let Some(extent) = geons_surface::Extent::of(&scan.points).filter(|extent| extent.points >= 100) else {
+            return Ok(());
+        };
+        // A usual scan is about ten units in radius, with its points a fortieth of a unit apart.
+        if extent.radius < scale.voxel {
+            return Err(Error::WrongUnit(extent.radius / (10.0 * scale.unit)));
+        }
+        let spacing = if scan.triangles.is_empty() { extent.spacing } else { rms_radius(scan) / 200.0 };
+        if spacing > 0.12 * scale.largest {
+            return Err(Error::WrongUnit(spacing * 40.0 / scale.unit));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,128 @@
+//! Which asset goes on which object, and why the others go on none.
+
+use geons_detect::Objects;
+use serde::Serialize;
+
+use crate::asset::Asset;
+use crate::assignment::best_assignment;
+use crate::fit::AssetFit;
+use crate::placement::Placement;
+use crate::stand_in::StandIn;
+
+/// What each further copy of an asset keeps of the last one's merit, so that like assets take turns.
+const REPEAT: f64 = 0.7;
+
+/// An asset that is on no object.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Unplaced {
+    /// Its path under the folder of assets.
+    pub asset: String,
+    /// For programs.
+    pub reason: Reason,
+    /// The same for people, with what came closest.
+    pub why: String,
+    /// Of the objects that it may go on, the one that it fits best.
+    pub closest: Option<Closest>,
+}
+
+/// Why an asset is on no object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reason {
+    /// No object was found, or none of its category.
+    NoObject,
+    /// It is too unlike every object.
+    Shape,
+    /// It may not be scaled far enough.
+    Size,
+    /// The objects that it suits went to other assets.
+    Taken,
+}
+
+/// An object that an asset nearly went on.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Closest {
+    /// An index into the objects that were found.
+    pub object: usize,
+    /// As a [placement's](Placement::misfit).
+    pub misfit: f32,
+}
+
+/// How one asset fits each object that it may go on.
+pub(crate) struct Offers<'a> {
+    pub asset: &'a Asset,
+    pub fits: Vec<Option<AssetFit>>,
+    category: Option<String>,
+}
+
+impl<'a> Offers<'a> {
+    pub fn new(asset: &'a Asset, found: &Objects, stand_ins: &[StandIn]) -> Self {
+        let folder = asset.name.split_once('/').map(|(folder, _)| folder);
+        let named = |is_same: &dyn Fn(&str, &str) -> bool| {
+            found.categories.iter().find(|category| folder.is_some_and(|folder| is_same(folder, category))).cloned()
+        };
+        let category = named(&|a, b| a == b).or_else(|| named(&|a, b| a.to_lowercase() == b.to_lowercase()));
+        let fits = found.objects.iter().zip(stand_ins).map(|(object, stand_in)| {
+            (category.is_none() || category == object.category).then(|| AssetFit::best(asset, stand_in))?
+        });
+        Self { asset, fits: fits.collect(), category }
+    }
+
+    /// Between 0 and 2; `None` if the asset must stay off the object. A category is the user's word that they suit.
+    fn merit(&self, object: usize, max_misfit: f32) -> Option<f64> {
+        let fit = self.fits[object].as_ref().filter(|fit| fit.is_in_size)?;
+        let merit = match self.category {
+            Some(_) => 1.0 + 1.0 / (1.0 + fit.misfit),
+            None if fit.misfit <= max_misfit => 1.01 - fit.misfit / max_misfit.max(f32::MIN_POSITIVE),
+            None => return None,
+        };
+        Some(f64::from(merit * (1.0 - 0.02 * fit.size_doubt)))
+    }
+
+    fn copies(&self) -> usize {
+        let usual = if self.category.is_some() { usize::MAX } else { 1 };
+        self.asset.rules.count.unwrap_or(usual).min(self.fits.iter().flatten().count())
+    }
+
+    pub fn explain(&self, found: &Objects, placements: &[Placement], max_misfit: f32) -> Unplaced {
+        let fits = self.fits.iter().enumerate().filter_map(|(object, fit)| Some((object, fit.as_ref()?)));
+        let is_refused = |object: usize| self.merit(object, max_misfit).is_none();
+        let closest = fits.min_by(|a, b| is_refused(a.0).cmp(&is_refused(b.0)).then(a.1.misfit.total_cmp(&b.1.misfit)));
+        let (reason, why) = match closest {
+            None => (Reason::NoObject, format!("no {} was found", self.category.as_deref().unwrap_or("object"))),
+            Some((object, fit)) => {
+                let name = format!("{} {object} (misfit {:.2})", found.objects[object].name(), fit.misfit);
+                let rival = placements.iter().find(|placed| placed.object == object).filter(|_| !is_refused(object));
+                match rival {
+                    Some(rival) => (Reason::Taken, format!("{name} suits it best, but has {}", rival.asset)),
+                    None if fit.is_in_size => {
+                        (Reason::Shape, format!("no object has its shape; the closest is {name}"))
+                    }
+                    None => (Reason::Size, format!("it may not be scaled to the size of the closest, {name}")),
+                }
+            }
+        };
+        let closest = closest.map(|(object, fit)| Closest { object, misfit: fit.misfit });
+        Unplaced { asset: self.asset.name.clone(), reason, why, closest }
+    }
+}
+
+/// For each object, an index into `offers`: as many of a higher priority as can be placed, and then the most merit.
+pub(crate) fn choose(offers: &[Offers], objects: usize, max_misfit: f32) -> Vec<Option<usize>> {
+    let priority = |offers: &Offers| offers.asset.rules.priority.unwrap_or(0);
+    let mut levels: Vec<i32> = offers.iter().map(priority).collect();
+    levels.sort_unstable();
+    levels.dedup();
+    // A step in priority outweighs the merits of all the objects together.
+    let bonus =
+        |offers: &Offers| (levels.partition_point(|&level| level < priority(offers)) * (2 * objects + 1)) as f64;
+    let copies = offers.iter().enumerate().flat_map(|(asset, offers)| {
+        (0..offers.copies()).map(move |copy| (asset, REPEAT.powi(copy.min(20) as i32), bonus(offers)))
+    });
+    let copies: Vec<(usize, f64, f64)> = copies.collect();
+    let merit = |object: usize, copy: usize| {
+        let (asset, share, bonus) = copies[copy];
+        Some(bonus + share * offers[asset].merit(object, max_misfit)?)
+    };
+    best_assignment(objects, copies.len(), merit).into_iter().map(|copy| Some(copies[copy?].0)).collect()
+}

@@ -1,0 +1,121 @@
+//! What training is given, and the whole object that each example stands for.
+
+use std::collections::BTreeSet;
+
+use geons_detect::cut_out::{lone_object, thinned};
+use geons_error::{Error, Result};
+use geons_io::Scan;
+use geons_surface::{points_on_mesh, rms_radius};
+
+/// The same for a scan of background, which may be a whole room.
+const MOST_BACKGROUND_POINTS: usize = 100_000;
+/// Training compares every two examples, and keeps the table.
+pub const MOST_EXAMPLES: usize = geons_io::limits::EXAMPLES;
+
+/// Scans and meshes of single objects, by category; thinned, so that a model file can keep them.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Examples {
+    pub(crate) categories: Vec<String>,
+    pub(crate) objects: Vec<Example>,
+    pub(crate) background: Vec<Scan>,
+}
+
+/// One object to learn from.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Example {
+    /// Its path under the folder of examples.
+    pub name: String,
+    /// The object alone, in metres.
+    pub scan: Scan,
+    /// Whether a table or a room was cut away from it.
+    pub was_cut_out: bool,
+    /// An index into [`Examples::categories`].
+    pub category: usize,
+    /// The length in metres of 1 in its file.
+    pub file_unit: f64,
+}
+
+impl Examples {
+    /// Adds a scan or mesh of one object. A capture that still has its table in it is cut out.
+    pub fn add(&mut self, category: &str, name: &str, scan: &Scan) -> Result<()> {
+        let example = Example::new(name, scan)?;
+        self.push(category, example)
+    }
+
+    /// Adds a scan of things that are of no category.
+    pub fn add_background(&mut self, scan: &Scan) {
+        let cloud = (!scan.triangles.is_empty()).then(|| points_on_mesh(scan, MOST_BACKGROUND_POINTS));
+        self.background.push(thinned(cloud.as_ref().unwrap_or(scan), MOST_BACKGROUND_POINTS));
+    }
+
+    /// The objects, in the order in which they were added.
+    pub fn objects(&self) -> &[Example] {
+        &self.objects
+    }
+
+    /// Their names, in the order in which they first came.
+    pub fn categories(&self) -> &[String] {
+        &self.categories
+    }
+
+    /// The scans of things that are of no category.
+    pub fn background(&self) -> &[Scan] {
+        &self.background
+    }
+
+    /// From the three lists that another set gave; `None` if they do not fit each other.
+    pub fn from_lists(categories: Vec<String>, objects: Vec<Example>, background: Vec<Scan>) -> Option<Self> {
+        Some(Self { categories, objects, background }).filter(Self::is_consistent)
+    }
+
+    /// Adds `more`. An object that is here already moves to its category in `more`, which corrects a wrong label, and
+    /// a category that this leaves empty goes. Another object whose name is taken gets a number after it.
+    pub fn merge(&mut self, more: Self) -> Result<()> {
+        let mut merged = Self { background: self.background.clone(), ..Self::default() };
+        let kept = self.objects.iter().filter(|old| more.objects.iter().all(|new| new.scan != old.scan));
+        let mut names = BTreeSet::new();
+        for (set, example) in kept.map(|old| (&*self, old)).chain(more.objects.iter().map(|new| (&more, new))) {
+            let numbered = (2..).map(|number| format!("{} ({number})", example.name));
+            let name = [example.name.clone()].into_iter().chain(numbered).find(|name| names.insert(name.clone()));
+            merged.push(
+                &set.categories[example.category],
+                Example { name: name.unwrap_or_default(), ..example.clone() },
+            )?;
+        }
+        merged.background.extend(more.background.into_iter().filter(|new| !self.background.contains(new)));
+        *self = merged;
+        Ok(())
+    }
+
+    /// Whether ones that were read from a file can be trained on without a panic.
+    fn is_consistent(&self) -> bool {
+        let is_sound = |scan: &Scan| {
+            scan.normals.is_empty()
+                && scan.triangles.as_flattened().iter().all(|&corner| (corner as usize) < scan.points.len())
+        };
+        let is_object =
+            |example: &Example| example.category < self.categories.len() && rms_radius(&example.scan).is_normal();
+        (0..self.categories.len()).all(|category| self.objects.iter().any(|example| example.category == category))
+            && self.objects.iter().all(|example| is_sound(&example.scan) && is_object(example))
+            && self.background.iter().all(is_sound)
+    }
+
+    pub(crate) fn push(&mut self, category: &str, example: Example) -> Result<()> {
+        if self.objects.len() == MOST_EXAMPLES {
+            return Err(Error::TooManyExamples);
+        }
+        if !self.categories.iter().any(|known| known == category) {
+            self.categories.push(category.to_owned());
+        }
+        let category = self.categories.iter().position(|known| known == category).unwrap_or_default();
+        self.objects.push(Example { category, ..example });
+        Ok(())
+    }
+}
+
+impl Example {
+    pub(crate) fn new(name: &str, scan: &Scan) -> Result<Self> {
+        let (scan, was_cut_out) = lone_object(scan).map_err(|cause| cause.in_file(name))?;
+        Ok(Self { name: name.to_owned(), scan, was_cut_out, category: 0, file_unit: 1.0 })
+    }
+}

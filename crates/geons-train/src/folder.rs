@@ -1,0 +1,100 @@
+//! Reading a folder of examples: `FOLDER/CATEGORY/*`.
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use geons_detect::cut_out::{MOST_POINTS, thinned};
+use geons_error::{Error, Result};
+use geons_io::{Format, ReadOptions, is_scan_file, read, visible_entries};
+use geons_surface::{Control, rms_radius};
+use rayon::prelude::*;
+
+use crate::examples::{Example, Examples, MOST_EXAMPLES};
+use crate::labelled::LabelledScenes;
+
+/// The folder whose scans are of no category.
+pub const BACKGROUND: &str = "_background";
+/// Downloaded models often come in folders of their own. The limit also ends a loop of links.
+const DEEPEST: usize = 4;
+
+impl Examples {
+    /// Reads each scan and mesh under `folder/CATEGORY/`, and passes over other files. Pictures are taken for depth
+    /// images only if `options` has a camera. A folder of [labelled scenes](LabelledScenes) gives their objects.
+    pub fn read(folder: &Path, options: &ReadOptions, control: &Control) -> Result<Self> {
+        if let Some(scenes) = LabelledScenes::open(folder, options)? {
+            return Self::cut_from(&scenes, control);
+        }
+        let files = Self::files_in(folder, options)?;
+        let done = AtomicUsize::new(0);
+        let load = |(category, path): &(String, PathBuf)| {
+            control.report("reading examples", done.fetch_add(1, Ordering::Relaxed), files.len())?;
+            let (scan, mut one) = (read(path, options)?, Self::default());
+            if category == BACKGROUND {
+                one.add_background(&scan);
+            } else {
+                let steps = path.strip_prefix(folder).unwrap_or(path).iter().map(|step| step.to_string_lossy());
+                let example = Example::new(&steps.collect::<Vec<_>>().join("/"), &scan)?;
+                one.objects.push(Example { file_unit: options.unit.unwrap_or_default().metres(), ..example });
+            }
+            Ok(one)
+        };
+        let mut examples = Self::default();
+        for (one, (category, _)) in files.par_iter().map(load).collect::<Vec<Result<Self>>>().into_iter().zip(&files) {
+            let one = one?;
+            examples.background.extend(one.background);
+            one.objects.into_iter().try_for_each(|example| examples.push(category, example))?;
+        }
+        Ok(examples)
+    }
+
+    /// Each labelled object that shows enough points, named `scans/FILE#INDEX`.
+    fn cut_from(scenes: &LabelledScenes, control: &Control) -> Result<Self> {
+        let mut examples = Self::default();
+        for (done, path) in scenes.scans.iter().enumerate() {
+            control.report("reading scenes", done, scenes.scans.len())?;
+            let (scene, file) = (scenes.read(path)?, path.file_name().unwrap_or_default().to_string_lossy());
+            let cut = |(index, category): (usize, &Option<String>)| {
+                let object = Some(scene.object(index)).filter(|object| rms_radius(object).is_normal())?;
+                let (name, scan) = (format!("scans/{file}#{index}"), thinned(&object, MOST_POINTS));
+                let file_unit = scenes.options.unit.unwrap_or_default().metres();
+                Some((category.clone()?, Example { name, scan, was_cut_out: true, category: 0, file_unit }))
+            };
+            let objects: Vec<_> = scene.categories.par_iter().enumerate().filter_map(cut).collect();
+            objects.into_iter().try_for_each(|(category, example)| examples.push(&category, example))?;
+        }
+        Ok(examples)
+    }
+
+    /// The files that [`Self::read`] reads, each with its category, in a fixed order.
+    pub fn files_in(folder: &Path, options: &ReadOptions) -> Result<Vec<(String, PathBuf)>> {
+        if let Some(scenes) = LabelledScenes::open(folder, options)? {
+            return Ok(scenes.scans.into_iter().map(|path| (String::new(), path)).collect());
+        }
+        let mut files = Vec::new();
+        for category in visible_entries(folder)?.into_iter().filter(|path| path.is_dir()) {
+            let name = category.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            let mut scans = Vec::new();
+            add_scans(&category, options.camera.is_some(), DEEPEST, &mut scans)?;
+            if scans.is_empty() && name != BACKGROUND {
+                return Err(Error::EmptyCategory(category));
+            }
+            files.extend(scans.into_iter().map(|path| (name.clone(), path)));
+        }
+        match files.len() {
+            0 => Err(Error::NoCategories(folder.to_owned())),
+            1..=MOST_EXAMPLES => Ok(files),
+            _ => Err(Error::TooManyExamples),
+        }
+    }
+}
+
+fn add_scans(folder: &Path, with_depth: bool, levels: usize, scans: &mut Vec<PathBuf>) -> Result<()> {
+    for path in visible_entries(folder)? {
+        if path.is_dir() && levels > 0 {
+            add_scans(&path, with_depth, levels - 1, scans)?;
+        } else if is_scan_file(&path) || (with_depth && matches!(Format::of(&path), Some(Format::Png | Format::Tiff))) {
+            scans.push(path);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,47 @@
+use geons_train::{TrainOptions, Trained, Tuning};
+use serde::Serialize;
+
+/// What a model holds.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct ModelSummary {
+    /// In the order of their folders.
+    pub categories: Vec<CategorySummary>,
+    /// The RMS radius of a usual example, in metres: the length that the model measures in.
+    pub usual_radius: f32,
+    /// Graphs that the SVMs have kept.
+    pub support_vectors: usize,
+    /// How it was trained.
+    pub options: TrainOptions,
+    /// What the search for hyperparameters found, if there was one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tuning: Option<Tuning>,
+}
+
+/// One category of a model.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct CategorySummary {
+    /// Its folder's name.
+    pub name: String,
+    /// How many it was learnt from.
+    pub examples: usize,
+    /// The median diagonal of their boxes, in metres.
+    pub diagonal: f32,
+}
+
+impl ModelSummary {
+    pub(crate) fn of(Trained { detector, options, tuning }: &Trained) -> Self {
+        let category = |(index, name): (usize, &String)| {
+            let diagonals =
+                detector.templates().iter().filter(|template| template.category == index).map(|t| t.size.length());
+            let diagonal = geons_surface::statistics::median(diagonals.clone()).unwrap_or(0.0);
+            CategorySummary { name: name.clone(), examples: diagonals.count(), diagonal }
+        };
+        Self {
+            categories: detector.categories().iter().enumerate().map(category).collect(),
+            usual_radius: detector.scale().unit,
+            support_vectors: detector.classifier().supports().len(),
+            options: options.clone(),
+            tuning: tuning.clone(),
+        }
+    }
+}
