@@ -316,6 +316,7 @@ class _SearchFields:
     up: _Floats | None
     supports: int
     metres_per_unit: float | None
+    suspected_depth_scale: float | None
 
 @final
 class Objects(Findings[Object], _SearchFields):
@@ -330,7 +331,7 @@ class Rejected(Record):
     center: _Floats
     size: _Floats
     rotation: _Floats
-    reason: Literal["overlap", "not_whole", "no_category", "unlikely", "too_large"]
+    reason: Literal["overlap", "not_whole", "no_category", "unlikely", "stretched", "poor_fit"]
 
 @final
 class Placement(Record):

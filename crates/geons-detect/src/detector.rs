@@ -6,6 +6,7 @@ use geons_learn::{Classifier, Features, GraphSet, Kernel};
 use serde::{Deserialize, Serialize};
 
 use crate::grouping::{GroupFeatures, Grouper};
+use crate::judge::Judge;
 use crate::method::Method;
 use crate::pose::Template;
 use crate::scale::Scale;
@@ -21,28 +22,33 @@ pub struct Detector {
     pub(crate) categories: Vec<String>,
     pub(crate) scale: Scale,
     pub(crate) grouper: Grouper,
+    pub(crate) judge: Option<Judge>,
     pub(crate) classifier: Classifier,
     pub(crate) templates: Vec<Template>,
     /// Of training. An object that is classified alone is broken up with the same draws as the examples were.
     pub(crate) seed: u64,
     #[serde(skip)]
     views: OnceLock<Vec<OnceLock<Views>>>,
-    #[serde(skip)]
-    example_graphs: OnceLock<GraphSet>,
+}
+
+/// What training puts into a [`Detector`].
+#[derive(Clone, Debug)]
+pub struct Learnt {
+    /// How parts go together.
+    pub grouper: Grouper,
+    /// `None` for the papers' methods, whose SVMs judge the candidates.
+    pub judge: Option<Judge>,
+    /// The categories' SVMs.
+    pub classifier: Classifier,
+    /// One for each example.
+    pub templates: Vec<Template>,
 }
 
 impl Detector {
     /// From what training has learnt with this `seed`.
-    pub fn new(
-        (method, seed): (Method, u64),
-        categories: Vec<String>,
-        scale: Scale,
-        grouper: Grouper,
-        classifier: Classifier,
-        templates: Vec<Template>,
-    ) -> Self {
-        let (views, example_graphs) = Default::default();
-        Self { method, categories, scale, grouper, classifier, templates, seed, views, example_graphs }
+    pub fn new(method: Method, seed: u64, categories: Vec<String>, scale: Scale, learnt: Learnt) -> Self {
+        let Learnt { grouper, judge, classifier, templates } = learnt;
+        Self { method, categories, scale, grouper, judge, classifier, templates, seed, views: OnceLock::new() }
     }
 
     /// Their names.
@@ -81,6 +87,9 @@ impl Detector {
         !self.categories.is_empty()
             && [unit, voxel, largest].iter().all(|length| length.is_normal() && *length > 0.0)
             && [self.grouper.links.width(), self.grouper.groups.width()] == [LinkFeatures::COUNT, GroupFeatures::COUNT]
+            && self.judge.as_ref().map_or(self.method != Method::Standard, |judge| {
+                self.method == Method::Standard && judge.is_consistent(self.categories.len())
+            })
             && self.classifier.is_consistent(self.categories.len())
             && self.templates.iter().all(is_sound)
     }
@@ -95,22 +104,9 @@ impl Detector {
         })
     }
 
-    /// The surface of a category's smallest example, in units squared.
-    pub(crate) fn smallest_area(&self, category: usize) -> f32 {
-        let templates = self.templates.iter().filter(|template| template.category == category);
-        templates
-            .map(|template| template.points.len() as f32 * (template.spacing / self.scale.unit).powi(2))
-            .fold(f32::MAX, f32::min)
-    }
-
     pub(crate) fn largest_diagonal(&self, category: usize) -> f32 {
         let templates = self.templates.iter().filter(|template| template.category == category);
         templates.map(|template| template.size.length()).fold(0.0, f32::max)
-    }
-
-    pub(crate) fn example_graphs(&self) -> &GraphSet {
-        let graphs = || self.templates.iter().filter_map(|template| template.views.first()).collect::<Vec<_>>();
-        self.example_graphs.get_or_init(|| self.kernel().prepare(&graphs()))
     }
 }
 

@@ -9,10 +9,12 @@
 //! | 3 | [`Detector::score`] | [`Candidates`]: their objectness and class probabilities |
 //! | 4 | [`Detector::select`] | [`Objects`]: the best that share no part, with their poses |
 
+pub mod appearance;
 mod classify;
 pub mod cut_out;
 mod detector;
 pub mod grouping;
+mod judge;
 mod method;
 mod object;
 pub mod object_frame;
@@ -25,13 +27,14 @@ mod search;
 mod tiling;
 mod track;
 
-pub use detector::Detector;
+pub use detector::{Detector, Learnt};
+pub use judge::{Evidence, Judge};
 pub use method::{Description, Hyperparameter, Hyperparameters, Method, Settings};
 pub use object::{Classification, ExampleFit, Object, ObjectPart, Objects, Rejected, Rejection, Sighting, rows};
 pub use options::FindOptions;
-pub use pose::{Symmetry, Template};
+pub use pose::{Agreement, Symmetry, Template};
 pub use scale::Scale;
 pub use scene::Scene;
-pub use search::{Candidate, Candidates, Proposal, Proposals};
+pub use search::{Candidate, Candidates, Proposal, Proposals, Shortlist};
 pub use tiling::{TileFind, Tiling};
 pub use track::{State, TrackedObject, Tracker};

@@ -13,7 +13,7 @@ use crate::scene::Scene;
 pub struct Object {
     /// `None` for an unknown object.
     pub category: Option<String>,
-    /// That it is one whole object and, if it has one, of this category.
+    /// That its points are one whole object and, if it has a category, of that one.
     pub probability: f32,
     /// The second likeliest category, where [an explanation](crate::FindOptions::explain) was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -96,8 +96,10 @@ pub enum Rejection {
     NoCategory,
     /// Its probability is under the least that was asked for.
     Unlikely,
-    /// It is far larger than any example of its category.
-    TooLarge,
+    /// The nearest example would have to be stretched too far to fit it.
+    Stretched,
+    /// No example fits its points, or one that does lies where the sensor saw nothing in the way.
+    PoorFit,
 }
 
 impl Rejection {
@@ -108,7 +110,8 @@ impl Rejection {
             Self::NotWhole => "not one whole object",
             Self::NoCategory => "unlike every category",
             Self::Unlikely => "under the least probability",
-            Self::TooLarge => "far larger than its examples",
+            Self::Stretched => "too unlike its examples in size",
+            Self::PoorFit => "no example fits it",
         }
     }
 }
@@ -140,6 +143,12 @@ pub struct Objects {
     /// The length that 1 in the file was found to stand for, where that was asked.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub metres_per_unit: Option<f32>,
+    /// Set where a depth image was taken to be in millimetres, but shows objects if a pixel holds this at one metre.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub suspected_depth_scale: Option<f32>,
+    /// The metres in one of its lengths: 1, unless it was left in the unit of an unscaled scan.
+    #[serde(skip)]
+    pub metres_per_length: f32,
     /// The candidates that are not objects, the likeliest first, where [an explanation](crate::FindOptions::explain)
     /// was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]

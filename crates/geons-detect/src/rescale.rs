@@ -9,6 +9,7 @@ impl Objects {
     /// Multiplies every length by `factor`, as [`Scan::rescale`](geons_scan::Scan::rescale) does. The features of the
     /// scene's links have no unit, and the visibility map is dropped.
     pub(crate) fn rescale(&mut self, factor: f32) {
+        self.metres_per_length /= factor;
         self.objects.iter_mut().for_each(|object| rescale_object(object, factor));
         for rejected in self.rejected.iter_mut().flatten() {
             (rejected.center, rejected.size) = (rejected.center * f64::from(factor), rejected.size * factor);
@@ -48,6 +49,14 @@ fn rescale_part(part: &mut Part, factor: f32) {
     part.points.iter_mut().for_each(|point| point.position *= factor);
     (part.center, part.area) = (part.center * factor, part.area * factor * factor);
     let Rim { on_support, hidden, open } = &mut part.rim;
-    let lengths = [&mut part.radius, &mut on_support.length, &mut on_support.step, hidden, open];
+    let lengths = [
+        &mut part.radius,
+        &mut part.noise,
+        &mut part.spacing,
+        &mut on_support.length,
+        &mut on_support.step,
+        hidden,
+        open,
+    ];
     lengths.into_iter().chain(&mut part.extents).for_each(|length| *length *= factor);
 }

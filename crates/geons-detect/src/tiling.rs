@@ -74,7 +74,7 @@ impl<S: Deref<Target = Scan> + Sync> Tiling<S> {
         let is_worth_a_search = |(cube, members): &(IVec3, Vec<u32>)| {
             members.len() >= FEWEST_POINTS
                 && members.iter().any(|&index| cube_of(scan.points[index as usize]) == *cube)
-                && model.check_unit(&subset(&scan, members)).is_ok()
+                && model.check_density(&subset(&scan, members)).is_ok()
         };
         let tiles = cubes.into_par_iter().map(|(cube, members)| (cube.into(), members));
         Ok(Self { tiles: tiles.filter(is_worth_a_search).collect(), scan, middle, side, margin })
@@ -141,6 +141,7 @@ fn subset(scan: &Scan, members: &[u32]) -> Scan {
         colors: some(&scan.colors, members),
         noise: some(&scan.noise, members),
         stations: stations.zip(ends).filter(|(station, end)| station.first_point < *end).map(|pair| pair.0).collect(),
+        is_unit_stated: scan.is_unit_stated,
         ..Scan::default()
     }
 }

@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 use crate::WrongLength;
 use crate::platt::logistic;
 
-const TREES: usize = 160;
 const DEPTH: usize = 5;
 const LEAVES: usize = 1 << DEPTH;
 const BINS: usize = 32;
@@ -52,15 +51,21 @@ struct Column {
 }
 
 impl BoostedTrees {
-    /// Of rows with `width` features each, which is at most 256.
-    pub fn train(rows: &[Row], width: usize, seed: u64) -> Result<Self, WrongLength> {
+    /// No trees yet, for `width` features, which is at most 256.
+    pub fn new(width: usize) -> Self {
+        Self { width, trees: Vec::new() }
+    }
+
+    /// With `count` more trees, which correct its errors on `rows`.
+    pub fn boosted(mut self, rows: &[Row], count: usize, seed: u64) -> Result<Self, WrongLength> {
+        let width = self.width;
         if let Some(row) = rows.iter().find(|row| row.features.len() != width) {
             return Err(WrongLength { given: row.features.len(), expected: width });
         }
         let columns: Vec<Column> = (0..width).into_par_iter().map(|feature| Column::new(rows, feature)).collect();
         let mut rng = Rng::with_seed(seed);
-        let mut log_odds = vec![0.0; rows.len()];
-        let trees = (0..TREES).map(|_| {
+        let mut log_odds: Vec<f32> = rows.par_iter().map(|row| self.log_odds(&row.features)).collect();
+        let trees = (0..count).map(|_| {
             let features: Vec<usize> = (0..width).filter(|_| rng.f32() < SHARE).collect();
             let seen: Vec<u32> = (0..rows.len() as u32).filter(|_| rng.f32() < SHARE).collect();
             let derivatives = seen.iter().map(|&row| {
@@ -75,7 +80,8 @@ impl BoostedTrees {
                 .for_each(|(sum, row)| *sum += tree.value(&row.features));
             tree
         });
-        Ok(Self { width, trees: trees.collect() })
+        self.trees.extend(trees);
+        Ok(self)
     }
 
     /// For features in the order of the rows that it learnt from.
@@ -83,7 +89,11 @@ impl BoostedTrees {
         if features.len() != self.width {
             return Err(WrongLength { given: features.len(), expected: self.width });
         }
-        Ok(logistic(self.trees.iter().map(|tree| tree.value(features)).sum()))
+        Ok(logistic(self.log_odds(features)))
+    }
+
+    fn log_odds(&self, features: &[f32]) -> f32 {
+        self.trees.iter().map(|tree| tree.value(features)).sum()
     }
 
     /// How many features it takes.

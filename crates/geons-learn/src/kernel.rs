@@ -153,7 +153,7 @@ impl Kernel {
                     *distance = squared_distance(simd, &graph.summary, &set.summaries[other]) as f32 * self.summary_rate;
                 }
                 let summaries = decay(distances.simd_into(simd));
-                let walks = product.total(simd, self, graph, pack);
+                let walks = if self.has_walks() { product.total(simd, self, graph, pack) } else { [0.0; LANES].simd_into(simd) };
                 for (lane, &other) in pack.graphs.iter().enumerate() {
                     row[other] = self.floored(walks[lane] / (norm * set.norms[other])) * summaries[lane];
                 }
@@ -167,9 +167,15 @@ impl Kernel {
         self.walk_floor + (1.0 - self.walk_floor) * normalised
     }
 
+    /// At a floor of 1 they do not count, and are not computed.
+    fn has_walks(&self) -> bool {
+        self.walk_floor < 1.0
+    }
+
     /// One graph's factor of the normalisation.
     pub(crate) fn norm(&self, graph: &Graph, with_itself: impl FnOnce() -> f32) -> f32 {
         let norm = match self.normalisation {
+            Normalisation::Cosine if !self.has_walks() => 1.0,
             Normalisation::Cosine => with_itself().sqrt(),
             Normalisation::Size { power, divisor } => {
                 (self.node_count(graph) as f32).powf(power) * divisor.unwrap_or(1.0).sqrt()

@@ -1,4 +1,4 @@
-//! A walk kernel on graphs, support vector machines, boosted trees and a genetic search. Nothing here knows of geometry.
+//! A walk kernel on graphs, support vector machines, boosted trees, a small neural network and a genetic search. Nothing here knows of geometry.
 
 mod boosted_trees;
 mod classifier;
@@ -10,6 +10,9 @@ mod gpu;
 mod gram;
 mod graph;
 mod kernel;
+mod matrix;
+mod network;
+mod network_training;
 mod platt;
 mod population;
 mod svm;
@@ -23,6 +26,8 @@ pub use genetic::{Genome, next_generation};
 pub use gram::Gram;
 pub use graph::Graph;
 pub use kernel::{Difference, GraphSet, Kernel, Normalisation};
+pub use network::Network;
+pub use network_training::{Schedule, Target, TrainingCase};
 pub use platt::Sigmoid;
 pub use population::{Device, GpuError, Processor};
 pub use svm::Svm;

@@ -94,7 +94,7 @@ impl AssetFit {
         let coverable = ratios.to_array().into_iter().filter(|&ratio| ratio <= farthest);
         let uniform = coverable.fold(ratios[wanted.max_position()], f32::max);
         let covering = MARGIN * if may_stretch { ratios } else { Vec3::splat(uniform) };
-        let [least, most] = asset.rules.limits();
+        let [least, most] = asset.rules.limits().map(|limit| limit / stand_in.metres);
         let scale = covering.clamp(Vec3::splat(least), Vec3::splat(most));
         let off_size = (scale / covering).max(covering / scale).max_element();
         let units = asset.rules.unit.map_or(UNITS, |unit| [unit.metres() as f32; 4]);
@@ -104,7 +104,7 @@ impl AssetFit {
             position: position(scale),
             misfit: misfit + off_size.ln(),
             is_in_size: off_size < OFF_SIZE,
-            size_doubt: units.into_iter().map(|unit| (uniform / unit).ln().abs()).fold(1.0, f32::min),
+            size_doubt: units.into_iter().map(|unit| (uniform * stand_in.metres / unit).ln().abs()).fold(1.0, f32::min),
         }
     }
 

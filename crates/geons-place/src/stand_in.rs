@@ -28,6 +28,8 @@ pub(crate) struct StandIn {
     pub up: Vec3,
     /// How far below `center` it stands.
     pub depth: f32,
+    /// The metres in one of these lengths.
+    pub metres: f32,
 }
 
 impl StandIn {
@@ -89,7 +91,18 @@ impl StandIn {
         };
         let points = spread(&sighting.points, POINTS).map(local).collect();
         let (symmetry, has_handle) = (object.symmetry, sighting.has_handle);
-        Self { center, rotation, size, symmetry, has_handle, points, to_sensor: inverse * to_sensor, up, depth }
+        Self {
+            center,
+            rotation,
+            size,
+            symmetry,
+            has_handle,
+            points,
+            to_sensor: inverse * to_sensor,
+            up,
+            depth,
+            metres: found.metres_per_length,
+        }
     }
 
     /// Its own up, and if it lies down, its axis that is nearest to the scene's.

@@ -74,7 +74,7 @@ class! {
 class! {
     /// The objects in a scan, the likeliest first.
     Objects: Findings, [objects],
-    objects: Object, up, supports, metres_per_unit, rejected: Rejected
+    objects: Object, up, supports, metres_per_unit, suspected_depth_scale, rejected: Rejected
 }
 class! {
     /// A candidate that is not among the objects, and why.
@@ -96,7 +96,7 @@ class! {
 class! {
     /// A scene's virtual objects, in the order of the real ones that they are on.
     Placements: Findings, [placements unplaced],
-    placements: Placement, unplaced: Unplaced, notes, glb_from_scene, objects: Object, up, supports, metres_per_unit
+    placements: Placement, unplaced: Unplaced, notes, glb_from_scene, objects: Object, up, supports, metres_per_unit, suspected_depth_scale
 }
 
 class! {

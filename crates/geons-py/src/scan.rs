@@ -133,15 +133,20 @@ impl Scan {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Recipe<'py, Bound<'py, PyBytes>>> {
-        let state =
-            (&*self.scan, &self.scan.noise, self.scan.unscaled, self.path.as_deref().map(Path::to_string_lossy));
+        let state = (
+            &*self.scan,
+            &self.scan.noise,
+            [self.scan.unscaled, self.scan.is_unit_stated],
+            self.path.as_deref().map(Path::to_string_lossy),
+        );
         Ok((py.get_type::<Self>().getattr("_unpickle")?, (pickled(py, &state)?,)))
     }
 
     #[classmethod]
     fn _unpickle(_class: &Bound<'_, PyType>, state: &[u8]) -> PyResult<Self> {
-        let (scan, noise, unscaled, path): (scan::Scan, _, _, Option<String>) = unpickled(state)?;
-        let scan = Some(scan::Scan { noise, unscaled, ..scan }).filter(scan::Scan::is_consistent);
+        let (scan, noise, [unscaled, is_unit_stated], path): (scan::Scan, _, [bool; 2], Option<String>) =
+            unpickled(state)?;
+        let scan = Some(scan::Scan { noise, unscaled, is_unit_stated, ..scan }).filter(scan::Scan::is_consistent);
         let scan = scan.ok_or_else(|| bad_value("the pickled scan is damaged"))?;
         Ok(Self { path: path.map(PathBuf::from), ..scan.into() })
     }

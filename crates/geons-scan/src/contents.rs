@@ -106,6 +106,7 @@ impl Contents {
     /// `unit` is for a file that does not say.
     pub fn into_scan(self, unit: Option<Unit>) -> Result<Scan> {
         let unscaled = self.unscaled && unit.is_none();
+        let is_unit_stated = self.unit.or(unit).is_some();
         let unit = self.unit.or(unit).unwrap_or_default();
         let scale = DVec3::splat(unit.metres()).with_z(self.height_unit.unwrap_or(unit).metres());
         let bulk = Bulk::of(self.positions.len(), |index| self.positions.get(index) * scale);
@@ -136,7 +137,7 @@ impl Contents {
         let stations = stations.filter(|station| station.viewpoint.is_finite()).collect();
         let Self { normals, colors, grid, mut noise, .. } = self;
         update(&mut noise, |noise| noise * unit.metres() as f32);
-        Ok(Scan { origin, points, normals, colors, triangles, grid, stations, noise, unscaled })
+        Ok(Scan { origin, points, normals, colors, triangles, grid, stations, noise, unscaled, is_unit_stated })
     }
 
     /// Whether the coordinates on an axis have been 32-bit floats. Text may hold more digits than its header claims.

@@ -33,7 +33,7 @@ impl DepthImage {
             colors,
             grid: Some(self.size),
             stations: vec![(0, DVec3::ZERO)],
-            unit: Some(Unit::Metre),
+            unit: (camera.depth_units_per_metre.is_some() || unit.is_some()).then_some(Unit::Metre),
             ..Contents::default()
         })
     }

@@ -96,6 +96,31 @@ impl Mesh {
         self.transformed(Affine3A::from_translation(Vec3::new(x, y, z)))
     }
 
+    /// With its coordinates multiplied by these factors.
+    pub fn stretched(self, factors: Vec3) -> Self {
+        self.transformed(Affine3A::from_scale(factors))
+    }
+
+    /// With its triangles halved until no edge is longer than `longest`.
+    pub fn subdivided(mut self, longest: f32) -> Self {
+        let mut open = std::mem::take(&mut self.triangles);
+        while let Some(mut triangle) = open.pop() {
+            let length = |edge: usize| {
+                self.corners[triangle[edge] as usize].distance(self.corners[triangle[(edge + 1) % 3] as usize])
+            };
+            let lengths = Vec3::from([0, 1, 2].map(length));
+            if lengths.max_element() > longest && lengths.is_finite() {
+                triangle.rotate_left(lengths.max_position());
+                let ([a, b, c], middle) = (triangle, self.corners.len() as u32);
+                self.corners.push(self.corners[a as usize].midpoint(self.corners[b as usize]));
+                open.extend([[a, middle, c], [middle, b, c]]);
+            } else {
+                self.triangles.push(triangle);
+            }
+        }
+        self
+    }
+
     /// Turned about the origin.
     pub fn turned(self, rotation: Quat) -> Self {
         self.transformed(Affine3A::from_quat(rotation))

@@ -24,6 +24,9 @@ pub struct Scan {
     /// Set where lengths are in no known unit, as when they come from photos alone.
     #[serde(skip)]
     pub unscaled: bool,
+    /// Set where the caller or the file stated the unit, so that it is not doubted.
+    #[serde(skip)]
+    pub is_unit_stated: bool,
 }
 
 /// The size of an organised cloud, in pixels.

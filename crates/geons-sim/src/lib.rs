@@ -3,16 +3,24 @@
 //! Objects and scenes are in metres with +Y up.
 
 mod arrange;
+mod clutter;
+mod everyday;
 mod objects;
 mod photograph;
+mod room;
 mod scanner;
 mod scene;
+mod sensor;
 mod texture;
+mod world;
 
 pub use arrange::{Body, arrange};
+pub use clutter::CLUTTER;
+pub use everyday::EVERYDAY;
 pub use geons_io::Mesh;
 pub use geons_surface::Draw;
 pub use objects::{HOUSEHOLD, Maker, TOYS, distractor};
 pub use photograph::{Look, Shot};
-pub use scanner::Sensor;
 pub use scene::{Capture, ROOM, Scene};
+pub use sensor::Sensor;
+pub use world::{Viewing, pack};

@@ -10,7 +10,7 @@ use crate::{Draw, Mesh};
 /// A category's name, and what makes one of it.
 pub type Maker = (&'static str, fn(&mut Rng) -> Mesh);
 
-/// The categories of the built-in model.
+/// Plain shapes of the categories of the built-in model.
 pub const HOUSEHOLD: [Maker; 6] =
     [("ball", ball), ("bottle", bottle), ("bowl", bowl), ("box", carton), ("can", can), ("mug", mug)];
 
@@ -18,12 +18,12 @@ pub const HOUSEHOLD: [Maker; 6] =
 pub const TOYS: [Maker; 5] =
     [("column", column), ("house", house), ("ice cream", ice_cream), ("mug", handled_mug), ("snowman", snowman)];
 
-fn ball(rng: &mut Rng) -> Mesh {
+pub(crate) fn ball(rng: &mut Rng) -> Mesh {
     let radius = rng.scale_between(0.025, 0.11);
     Mesh::ball(radius).at(0.0, radius, 0.0)
 }
 
-fn bottle(rng: &mut Rng) -> Mesh {
+pub(crate) fn bottle(rng: &mut Rng) -> Mesh {
     let radius = rng.between(0.027, 0.047);
     let (height, neck) = (radius * rng.between(5.0, 8.0), radius * rng.between(0.3, 0.5));
     let shoulder = height * rng.between(0.5, 0.72);
@@ -41,14 +41,14 @@ fn bottle(rng: &mut Rng) -> Mesh {
 }
 
 /// An open vessel whose outside runs from the rim of its foot to its lip.
-fn vessel(outside: &[[f32; 2]], wall: f32) -> Mesh {
+pub(crate) fn vessel(outside: &[[f32; 2]], wall: f32) -> Mesh {
     let inside = outside.iter().rev().map(|&[radius, height]| [radius - wall, height.max(wall)]);
     Mesh::lathe(
         &[[0.0, 0.0]].into_iter().chain(outside.iter().copied()).chain(inside).chain([[0.0, wall]]).collect::<Vec<_>>(),
     )
 }
 
-fn bowl(rng: &mut Rng) -> Mesh {
+pub(crate) fn bowl(rng: &mut Rng) -> Mesh {
     let radius = rng.between(0.06, 0.115);
     let (height, foot, belly) =
         (radius * rng.between(0.55, 1.05), radius * rng.between(0.35, 0.65), rng.between(0.3, 1.0));
@@ -60,13 +60,13 @@ fn bowl(rng: &mut Rng) -> Mesh {
     vessel(&outside.collect::<Vec<_>>(), rng.between(0.003, 0.006))
 }
 
-fn carton(rng: &mut Rng) -> Mesh {
+pub(crate) fn carton(rng: &mut Rng) -> Mesh {
     let length = rng.scale_between(0.08, 0.3);
     let width = length * rng.between(0.35, 0.9);
     Mesh::cuboid(Vec3::new(length, (width * rng.scale_between(0.12, 1.0)).max(0.015), width))
 }
 
-fn can(rng: &mut Rng) -> Mesh {
+pub(crate) fn can(rng: &mut Rng) -> Mesh {
     let radius = rng.between(0.027, 0.058);
     let height = radius * rng.scale_between(0.8, 6.0);
     let lid = height - rng.between(0.0, 0.004);
@@ -80,7 +80,7 @@ fn can(rng: &mut Rng) -> Mesh {
     ])
 }
 
-fn mug(rng: &mut Rng) -> Mesh {
+pub(crate) fn mug(rng: &mut Rng) -> Mesh {
     if rng.chance(0.8) { handled_mug(rng) } else { cup(rng).0 }
 }
 
@@ -166,7 +166,7 @@ pub fn distractor(rng: &mut Rng) -> Mesh {
 }
 
 /// A stretched ball with waves in its skin.
-fn lump(size: f32, rng: &mut Rng) -> Mesh {
+pub(crate) fn lump(size: f32, rng: &mut Rng) -> Mesh {
     let mut mesh = Mesh::ball(1.0);
     let waves =
         [(); 4].map(|()| (rng.direction() * rng.between(2.0, 5.0), rng.between(0.0, 6.3), rng.between(0.05, 0.16)));

@@ -4,93 +4,18 @@ use fastrand::Rng;
 use geons_render::Canvas;
 use glam::Vec2;
 
-use crate::Draw;
-
-/// A depth camera that triangulates: its errors grow with the square of the distance.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Sensor {
-    /// Pixels in a row.
-    pub width: usize,
-    /// Rows.
-    pub height: usize,
-    /// In pixels.
-    pub focal: f32,
-    /// The standard deviation of the depth at 1 m, in metres.
-    pub noise: f32,
-    /// Pixels over which the noise is alike.
-    pub grain: f32,
-    /// The step between two depths that it can report, at 1 m.
-    pub step: f32,
-    /// How far its matching window shifts an edge, in pixels.
-    pub edge_jitter: f32,
-    /// Passes of a 3 × 3 mean, which rounds creases.
-    pub smoothing: usize,
-    /// That mean reaches over a jump in depth of up to this share, and so leaves points in the air.
-    pub bridged_jump: f32,
-    /// It loses a surface whose normal's cosine to the ray is under about this.
-    pub grazing: f32,
-    /// From the camera to the projector, in metres. What the projector cannot see has no depth.
-    pub baseline: f32,
-}
+use crate::{Draw, Sensor};
 
 impl Sensor {
-    /// A VGA structured-light camera.
-    pub const STRUCTURED_LIGHT: Self = Self {
-        width: 640,
-        height: 480,
-        focal: 560.0,
-        noise: 0.0012,
-        grain: 4.0,
-        step: 0.0028,
-        edge_jitter: 0.8,
-        smoothing: 2,
-        bridged_jump: 0.02,
-        grazing: 0.2,
-        baseline: 0.07,
-    };
-
-    /// A phone's depth map: small, smooth, and blurred across edges.
-    pub const PHONE: Self = Self {
-        width: 256,
-        height: 192,
-        focal: 210.0,
-        noise: 0.0015,
-        grain: 8.0,
-        step: 0.0,
-        edge_jitter: 0.3,
-        smoothing: 1,
-        bridged_jump: 0.1,
-        grazing: 0.0,
-        baseline: 0.0,
-    };
-
-    /// Some camera between a clean one and a poor one, with a wide view at a low resolution so that it is quick.
-    pub fn random(rng: &mut Rng) -> Self {
-        let structured = rng.chance(0.6);
-        let is_lumpy = !structured && rng.bool();
-        Self {
-            width: 352,
-            height: 264,
-            focal: rng.between(260.0, 400.0),
-            noise: if is_lumpy { rng.between(0.0015, 0.004) } else { rng.scale_between(0.0005, 0.0022) },
-            grain: if is_lumpy { rng.between(5.0, 10.0) } else { rng.between(1.5, 5.0) },
-            step: if structured { rng.between(0.001, 0.003) } else { 0.0 },
-            edge_jitter: rng.between(0.1, 0.9),
-            smoothing: rng.index(3) + usize::from(is_lumpy),
-            bridged_jump: rng.scale_between(0.012, 0.06),
-            grazing: rng.between(0.05, 0.3),
-            baseline: if structured { rng.between(0.03, 0.08) } else { 0.0 },
-        }
-    }
-
     /// What it reports of a perfect rendering. Pixels without a depth become infinite.
     pub(crate) fn measure(&self, ideal: &Canvas, rng: &mut Rng) -> Canvas {
         let (width, height) = (self.width, self.height);
         let mut seen = ideal.clone();
         self.drop_unseen(&mut seen, rng);
+        self.fatten(&mut seen);
 
         let mut jittered = seen.clone();
-        let [across, down, noise] = [(); 3].map(|()| self.noise_field(rng));
+        let [across, down, noise] = [(); 3].map(|()| self.noise_field(self.grain, rng));
         for (pixel, (x, y)) in (0..height).flat_map(|y| (0..width).map(move |x| (x, y))).enumerate() {
             let from = Vec2::new(x as f32, y as f32) + Vec2::new(across[pixel], down[pixel]) * self.edge_jitter + 0.5;
             let source = (from.y as usize).min(height - 1) * width + (from.x as usize).min(width - 1);
@@ -99,8 +24,16 @@ impl Sensor {
                 (jittered.depths[pixel], jittered.ids[pixel]) = (seen.depths[source], seen.ids[source]);
             }
         }
-        for _ in 0..self.smoothing {
-            jittered.depths = self.smoothed(&self.smoothed(&jittered.depths, 1), width);
+        for pass in (0..self.smoothing).rev() {
+            let reach = (self.window >> pass).max(1);
+            jittered.depths = self.smoothed(&self.smoothed(&jittered.depths, reach), reach * width);
+        }
+        if self.holes > 0.0 {
+            self.punch_holes(&mut jittered, ideal, rng);
+        }
+        if self.warp > 0.0 {
+            let ripple = self.noise_field(0.25 * self.focal, rng);
+            jittered.depths.iter_mut().zip(ripple).for_each(|(depth, ripple)| *depth *= 1.0 + self.warp * ripple);
         }
         for (depth, noise) in jittered.depths.iter_mut().zip(noise).filter(|(depth, _)| depth.is_finite()) {
             let nearness = depth.recip() + self.noise * noise;
@@ -114,9 +47,48 @@ impl Sensor {
         (depth - other).abs() < self.bridged_jump * depth
     }
 
+    /// Moves each outline outwards or inwards, as a matching window does.
+    fn fatten(&self, canvas: &mut Canvas) {
+        let reach = self.fattening.abs().round() as usize;
+        for step in [reach, reach * self.width].into_iter().filter(|&step| step > 0) {
+            let (depths, ids) = (canvas.depths.clone(), canvas.ids.clone());
+            for pixel in step..depths.len() - step {
+                let takes_over = |&other: &usize| {
+                    (depths[other] - depths[pixel]) * self.fattening.signum() < -2.0 * self.bridged_jump * depths[pixel]
+                };
+                if let Some(other) = [pixel - step, pixel + step].into_iter().find(takes_over) {
+                    (canvas.depths[pixel], canvas.ids[pixel]) = (depths[other], ids[other]);
+                }
+            }
+        }
+    }
+
+    /// Removes blots from dark objects, and from shiny ones also the spot that mirrors the projector.
+    fn punch_holes(&self, canvas: &mut Canvas, ideal: &Canvas, rng: &mut Rng) {
+        let objects = ideal.ids.iter().copied().max().unwrap_or(0);
+        // For each: the level of the blots' field above which depth is lost, and how far a highlight lowers that.
+        let mut finish = |_| match rng.chance(self.holes) {
+            true => [rng.between(0.2, 2.2), if rng.bool() { rng.between(1.0, 3.5) } else { 0.0 }],
+            false => [f32::INFINITY, 0.0],
+        };
+        let finishes: Vec<[f32; 2]> = (0..=objects).map(&mut finish).collect();
+        let blots = self.noise_field(rng.between(0.006, 0.018) * self.focal, rng);
+        for (pixel, blot) in blots.into_iter().enumerate().skip(self.width) {
+            let [level, gloss] = finishes[canvas.ids[pixel] as usize];
+            if level.is_finite() {
+                let rise = |step: usize| ideal.depths[pixel] - ideal.depths[pixel - step];
+                let slope = Vec2::new(rise(1), rise(self.width)).length() * self.focal / ideal.depths[pixel];
+                // The room has fewer holes, or some frames would have no table.
+                let level =
+                    if canvas.ids[pixel] == 0 { level + 1.0 } else { level - gloss * (1.0 - slope / 0.45).max(0.0) };
+                canvas.depths[pixel] = if blot > level { f32::INFINITY } else { canvas.depths[pixel] };
+            }
+        }
+    }
+
     /// Removes surfaces at a grazing angle, and those in the projector's shadow.
     fn drop_unseen(&self, canvas: &mut Canvas, rng: &mut Rng) {
-        let (depths, limits) = (canvas.depths.clone(), self.noise_field(rng));
+        let (depths, limits) = (canvas.depths.clone(), self.noise_field(self.grain, rng));
         for row in 0..self.height {
             let mut shadow_edge = f32::INFINITY;
             for column in (0..self.width).rev() {
@@ -149,8 +121,8 @@ impl Sensor {
     }
 
     /// Random values of deviation 1, one for each pixel, alike over `grain` pixels.
-    fn noise_field(&self, rng: &mut Rng) -> Vec<f32> {
-        let place = |pixel: usize| ((pixel as f32 / self.grain) as usize, (pixel as f32 / self.grain).fract());
+    fn noise_field(&self, grain: f32, rng: &mut Rng) -> Vec<f32> {
+        let place = |pixel: usize| ((pixel as f32 / grain) as usize, (pixel as f32 / grain).fract());
         let columns: Vec<(usize, f32)> = (0..self.width).map(place).collect();
         let mut knot_row = || {
             // Blending leaves two thirds of the knots' deviation.

@@ -22,10 +22,10 @@ pub struct Scene {
     /// What belongs to no object.
     pub room: Mesh,
     /// The middle of the objects, and how far they reach from it.
-    center: Vec3,
-    radius: f32,
+    pub(crate) center: Vec3,
+    pub(crate) radius: f32,
     /// The direction of the first view, in radians about +Y; any wall is across the table from it.
-    front: f32,
+    pub(crate) front: f32,
 }
 
 /// A scan with its truth.
@@ -82,9 +82,14 @@ impl Scene {
 
     /// Views from all round as one cloud with no viewpoint, in the first one's frame moved aside.
     pub fn fused(&self, views: usize, sensor: &Sensor, rng: &mut Rng) -> Capture {
+        self.fusion_of(views, |heading| self.view_from(heading, sensor, rng))
+    }
+
+    /// The same of the views that `view_from` gives for headings all round.
+    pub(crate) fn fusion_of(&self, views: usize, mut view_from: impl FnMut(f32) -> Capture) -> Capture {
         let mut fused = Capture { scan: Scan::default(), labels: Vec::new(), scan_from_scene: Affine3A::IDENTITY };
         for view in 0..views {
-            let capture = self.view_from(self.front + TAU * view as f32 / views as f32, sensor, rng);
+            let capture = view_from(self.front + TAU * view as f32 / views as f32);
             if view == 0 {
                 fused.scan_from_scene = Affine3A::from_translation(Vec3::NEG_Z) * capture.scan_from_scene;
             }

@@ -46,6 +46,11 @@ impl Extent {
         Some(Self { points, center, radius, spacing: quantile(&mut spacings, 0.1)?, spacings })
     }
 
+    /// The distance between points where they are densest, which may be under a hundredth of them.
+    pub fn finest_spacing(&self) -> f32 {
+        self.spacings.iter().copied().fold(self.spacing, f32::min)
+    }
+
     /// The finest voxels that are worth using.
     pub(crate) fn finest_voxel(&self) -> f32 {
         // Random points, λ to a voxel on average, fill (1 − e^−λ)/λ voxels each.

@@ -21,7 +21,7 @@ mod voxels;
 pub use canvas::{Canvas, View};
 pub use control::{Cancelled, Control, Progress};
 pub use extent::Extent;
-pub use mesh_points::points_on_mesh;
+pub use mesh_points::{area_of_mesh, points_on_mesh};
 pub use radius::rms_radius;
 pub use random::Draw;
 pub use resting::{height_on, settle};

@@ -10,7 +10,7 @@ use crate::Extent;
 use crate::coarsen::coarsen;
 use crate::lanes::{LANES, Packet};
 use crate::local_fit::fit_around;
-use crate::mesh_points::points_on_mesh;
+use crate::mesh_points::{points_on_mesh, points_spaced};
 use crate::morton::{self, CHUNK};
 use crate::statistics::{median, quantile, spread};
 use crate::voxels::Voxels;
@@ -25,6 +25,11 @@ const LEAST_ROUGHNESS: f32 = 0.012;
 const MOST_ROUGHNESS: f32 = 0.2;
 /// The fewest points that stand for a mesh.
 const MESH_POINTS: usize = 60_000;
+
+/// The most, where the caller's scale asks for more, unless it has more vertices.
+const MOST_MESH_POINTS: usize = 4_000_000;
+/// To save time, a large cloud may get voxels this many times as wide as the caller's scale asks for.
+const COARSEST: f32 = 1.5;
 
 /// A small piece of surface: the mean of the points in one voxel.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -84,15 +89,28 @@ struct Input {
 impl Surface {
     /// Thins `scan` as far as its size and noise call for, and to voxels of `min_voxel` metres at least.
     pub fn new(scan: &Scan, min_voxel: f32) -> Self {
-        if !scan.triangles.is_empty() {
-            return Self::of_mesh(scan, min_voxel);
+        if scan.triangles.is_empty() {
+            return Self::of_cloud(scan, |extent| extent.finest_voxel().max(min_voxel));
         }
+        Self::new(&points_on_mesh(scan, MESH_POINTS.max(2 * scan.points.len())), min_voxel).labelling_vertices_of(scan)
+    }
+
+    /// Thins `scan` to voxels of about `voxel` metres wherever it has detail, however large or sparse the rest of it is.
+    pub fn at_scale(scan: &Scan, voxel: f32) -> Self {
+        if scan.triangles.is_empty() {
+            return Self::of_cloud(scan, |extent| extent.finest_voxel().max(voxel).min(COARSEST * voxel));
+        }
+        let most = MOST_MESH_POINTS.max(2 * scan.points.len());
+        Self::at_scale(&points_spaced(scan, 0.6 * voxel, most), voxel).labelling_vertices_of(scan)
+    }
+
+    fn of_cloud(scan: &Scan, voxel_for: impl Fn(&Extent) -> f32) -> Self {
         let stations = scan.stations.iter().map(|station| station.first_point).collect();
         let mut input = Input { count: scan.points.len(), stations, ..Input::default() };
         let Some(extent) = Extent::of(&scan.points) else {
             return Self { origin: scan.origin, input, ..Self::default() };
         };
-        let voxel = extent.finest_voxel().max(min_voxel);
+        let voxel = voxel_for(&extent);
         // The median often lies on the floor, which must not fall between two layers of voxels at any size.
         let mut sorted = morton::sort(&scan.points, extent.center + voxel * (64.0 / 3.0 + 0.5), voxel);
         input.links = std::mem::take(&mut sorted.order);
@@ -112,16 +130,15 @@ impl Surface {
         Self { origin: scan.origin, samples, neighbours, points, oriented, starts: voxels.starts, input }
     }
 
-    fn of_mesh(mesh: &Scan, min_voxel: f32) -> Self {
-        let mut surface = Self::new(&points_on_mesh(mesh, MESH_POINTS.max(2 * mesh.points.len())), min_voxel);
-        let tree = crate::PointTree::new(&surface.points);
+    /// Of a surface that was made from points on `mesh`.
+    fn labelling_vertices_of(mut self, mesh: &Scan) -> Self {
+        let tree = crate::PointTree::new(&self.points);
         let nearest = mesh.points.par_chunks(CHUNK).flat_map_iter(|vertices| {
             let nearest = vertices.iter().zip(tree.nearest(vertices));
             nearest.map(|(vertex, [point])| if vertex.is_finite() { point } else { u32::MAX })
         });
-        surface.input =
-            Input { count: mesh.points.len(), links: nearest.collect(), is_mesh: true, stations: Vec::new() };
-        surface
+        self.input = Input { count: mesh.points.len(), links: nearest.collect(), is_mesh: true, stations: Vec::new() };
+        self
     }
 
     /// Which of [`Self::points`] a sample is the mean of.

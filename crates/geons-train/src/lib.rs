@@ -1,12 +1,19 @@
 //! Examples, synthetic scenes, training, tuning and evaluation. Start at [`train()`].
 
+mod cast;
 mod evaluate;
 mod examples;
 mod folder;
+mod generator;
 mod labelled;
+mod naming;
 mod options;
+mod pretrain;
+mod prior;
+mod progress;
 mod samples;
 mod solid;
+mod study;
 mod synthetic;
 mod train;
 mod tune;
@@ -16,5 +23,7 @@ pub use examples::{Example, Examples, MOST_EXAMPLES};
 pub use folder::BACKGROUND;
 pub use labelled::{LabelledScene, LabelledScenes};
 pub use options::{MOST_SCENES, TrainOptions, TuneOptions};
+pub use pretrain::{Pretrained, pretrain};
+pub use prior::Prior;
 pub use train::{Trained, train};
 pub use tune::{Accuracy, Tuning, tune};

@@ -1,12 +1,13 @@
 //! The graphs that the categories' SVMs learn from.
 
-use geons_detect::grouping::Group;
+use geons_detect::grouping::{Affinities, Group, Grouper};
 use geons_detect::{Method, Template};
 use geons_learn::{Graph, Kernel, LabelledGraph, Normalisation};
 use geons_surface::statistics::{quantile, spread};
 use rayon::prelude::*;
 
-use crate::synthetic::{Role, SyntheticScene};
+use crate::cast::{KINDS, Role};
+use crate::synthetic::SyntheticScene;
 
 /// Simulated views that a template keeps.
 const VIEWS: usize = 3;
@@ -28,9 +29,11 @@ pub(crate) struct View {
 
 impl SyntheticScene {
     /// The best proposal for each object, and a few that are no object.
-    pub fn views(&self, method: Method, proposals: &[Group]) -> Vec<View> {
-        let area =
-            |group: &Group| self.graph.parts_of(group).map(|part| part.area).sum::<f32>() / self.graph.unit.powi(2);
+    pub fn views(&self, method: Method, grouper: &Grouper) -> Vec<View> {
+        let proposals = Affinities::new(&self.scene.graph, &grouper.links).proposals();
+        let area = |group: &Group| {
+            self.scene.graph.parts_of(group).map(|part| part.area).sum::<f32>() / self.scene.graph.unit.powi(2)
+        };
         let mut best: Vec<Option<(f32, &Group)>> = vec![None; self.roles.len()];
         let (mut mixtures, mut room) = (Vec::new(), Vec::new());
         // The papers' search has no objectness, so their SVMs must learn that a piece of an object is not one.
@@ -49,7 +52,7 @@ impl SyntheticScene {
                 Some((_, overlap, purity)) if overlap > 0.2 && purity < 0.55 => mixtures.push(group),
                 Some((_, _, purity)) if purity > 0.05 => {}
                 // A lone flat piece of the room looks just like a box's face; it is for the grouping to turn down.
-                _ if self.rest == Role::Nothing && group.len() == 1 && self.graph.parts[group[0]].is_flat() => {}
+                _ if self.rest == Role::Nothing && group.len() == 1 && self.scene.graph.parts[group[0]].is_flat() => {}
                 _ => room.push(group),
             }
         }
@@ -57,7 +60,7 @@ impl SyntheticScene {
         let rest = spread(&mixtures, 1).chain(spread(&room, if self.rest == Role::Nothing { 1 } else { 60 }));
         let view = |(role, group): (Role, &Group)| View {
             role,
-            graph: method.graph_of(&self.graph, group),
+            graph: method.graph_of(&self.scene.graph, group),
             area: area(group),
         };
         let fragments = spread(&fragments, 3).map(|&group| (Role::Fragment, group));
@@ -66,13 +69,14 @@ impl SyntheticScene {
 }
 
 /// Samples from each example's own `graphs`, and then from `views`. Gives each template its views.
+/// With them come the procedural kinds that each category may be.
 pub(crate) fn gather(
     kernel: Kernel,
     graphs: Vec<Vec<Graph>>,
     views: Vec<View>,
     templates: &mut [Template],
     categories: usize,
-) -> Vec<LabelledGraph> {
+) -> (Vec<LabelledGraph>, Vec<Vec<usize>>) {
     let mut samples = Vec::new();
     for (origin, (graphs, template)) in graphs.into_iter().zip(&mut *templates).enumerate() {
         template.views.extend(graphs.first().cloned());
@@ -101,7 +105,7 @@ pub(crate) fn gather(
     let kin = kindred_kinds(&kernel, &samples, &others, categories);
     let alike = resemblances(&kernel, &samples, &others, categories);
     let is_distractor = |(other, alike): &(View, bool)| match other.role {
-        Role::Extra(kind) => !alike && !kin.contains(&kind),
+        Role::Kind(kind) => !alike && !kin.iter().any(|kinds| kinds.contains(&kind)),
         Role::Background | Role::Fragment => true,
         _ => !alike,
     };
@@ -110,13 +114,13 @@ pub(crate) fn gather(
         let weight = if other.role == Role::Background { BACKGROUND_WEIGHT } else { other.area.min(1.0) };
         LabelledGraph { graph: other.graph, category: None, origin, weight }
     }));
-    samples
+    (samples, kin)
 }
 
-/// The procedural kinds that are the nearest to much of some category. A procedural box is no distractor to someone who
+/// For each category, the procedural kinds that are the nearest to much of it. A procedural box is no distractor to someone who
 /// looks for boxes, whatever they call them.
-fn kindred_kinds(kernel: &Kernel, samples: &[LabelledGraph], others: &[View], categories: usize) -> Vec<usize> {
-    let extras = others.iter().filter(|other| matches!(other.role, Role::Extra(_)) && other.area > 1.0);
+fn kindred_kinds(kernel: &Kernel, samples: &[LabelledGraph], others: &[View], categories: usize) -> Vec<Vec<usize>> {
+    let extras = others.iter().filter(|other| matches!(other.role, Role::Kind(_)) && other.area > 1.0);
     let (roles, graphs): (Vec<Role>, Vec<&Graph>) = extras.map(|other| (other.role, &other.graph)).unzip();
     let set = kernel.prepare(&graphs);
     let of_category = |category: usize| {
@@ -127,11 +131,11 @@ fn kindred_kinds(kernel: &Kernel, samples: &[LabelledGraph], others: &[View], ca
         };
         let votes: Vec<Role> = spread(&own, 80).filter_map(nearest).map(|(_, &role)| role).collect();
         let is_kin = move |&kind: &usize| {
-            votes.iter().filter(|&&role| role == Role::Extra(kind)).count() as f32 > KIN_SHARE * votes.len() as f32
+            votes.iter().filter(|&&role| role == Role::Kind(kind)).count() as f32 > KIN_SHARE * votes.len() as f32
         };
-        (0..geons_sim::HOUSEHOLD.len() + geons_sim::TOYS.len()).filter(is_kin)
+        (0..KINDS).filter(is_kin).collect()
     };
-    (0..categories).into_par_iter().flat_map_iter(of_category).collect()
+    (0..categories).into_par_iter().map(of_category).collect()
 }
 
 /// For each of `others`, whether it is as near to a category as that category's own views usually are to each other.

@@ -1,24 +1,20 @@
-//! Trains the built-in model from procedural shapes: `cargo run --release --example built_in -- OUT.geons`.
+//! Learns all that ships, from procedural shapes: `cargo run --release --example built_in -- MODEL.geons PRIOR.bin`.
 
-use geons::{Control, Examples, TrainOptions};
+use std::sync::Mutex;
+use std::time::Instant;
 
-/// Of a usual category. Balls vary less, and boxes more.
-const EXAMPLES: usize = 8;
+use geons::{Control, Model};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let output = std::env::args_os().nth(1).ok_or("give the file to write")?;
-    let mut rng = fastrand::Rng::with_seed(1);
-    let mut examples = Examples::default();
-    for (category, make) in geons_sim::HOUSEHOLD {
-        let count = match category {
-            "ball" => EXAMPLES / 2,
-            "box" => 2 * EXAMPLES,
-            _ => EXAMPLES,
-        };
-        for number in 1..=count {
-            examples.add(category, &format!("{category}/{number}"), &make(&mut rng).into())?;
+    let paths: Vec<_> = std::env::args_os().skip(1).collect();
+    let [model_file, prior_file] = &paths[..] else { return Err("give MODEL.geons and PRIOR.bin".into()) };
+    let (start, last) = (Instant::now(), Mutex::new(""));
+    let control = Control::reporting_to(move |progress| {
+        if last.lock().is_ok_and(|mut last| std::mem::replace(&mut *last, progress.stage) != progress.stage) {
+            eprintln!("{:4} s: {}", start.elapsed().as_secs(), progress.stage);
         }
-    }
-    geons::train(&examples, &TrainOptions::default(), &Control::default())?.save(output.as_ref())?;
-    Ok(())
+    });
+    let (model, prior) = Model::pretrain(&control)?;
+    geons::scan::write_atomically(prior_file.as_ref(), |out| out.write_all(&prior.to_bytes()))?;
+    Ok(model.save(model_file.as_ref())?)
 }

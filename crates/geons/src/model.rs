@@ -9,7 +9,7 @@ use geons_io::Scan;
 use geons_learn::Kernel;
 use geons_place::PlaceOptions;
 use geons_surface::Control;
-use geons_train::{Confusion, Examples, LabelledScenes, SceneScores, TrainOptions};
+use geons_train::{Confusion, Examples, LabelledScenes, Pretrained, Prior, SceneScores, TrainOptions};
 
 use crate::assets::{Assets, Placements};
 use crate::model_file::{ModelFile, ModelSource, is_model_file, read_model_file};
@@ -45,6 +45,12 @@ impl Model {
     /// The model that needs no training: ball, bottle, bowl, box, can and mug.
     pub fn built_in() -> Result<Self> {
         Ok(Self { file: ModelFile::decode(Cow::Borrowed(include_bytes!("../built-in.geons")), &Control::default())? })
+    }
+
+    /// Learns the built-in model again, and with it what all training starts from. It takes some minutes.
+    pub fn pretrain(control: &Control) -> Result<(Self, Prior)> {
+        let Pretrained { prior, examples, trained } = geons_train::pretrain(control)?;
+        Ok((Self { file: ModelFile::new(trained, &examples) }, prior))
     }
 
     /// Reads a model file. One whose features are another release's is [trained again](Self::was_rebuilt).

@@ -9,6 +9,8 @@ geons_learn::features! {
         pub parts: f32,
         /// The noise and the spacing of its samples, over the scan's usual ones. Far away, noise makes lumps of its own.
         pub blur: [f32; 2],
+        /// The noise and the spacing themselves.
+        pub resolution: [f32; 2],
         /// How well its parts hold together.
         pub cohesion: Cohesion,
         /// How well it stands apart from the rest.

@@ -7,36 +7,27 @@ use super::affinities::Group;
 use crate::method::Method;
 use crate::scene::{Part, SceneGraph};
 
-/// In units: the widest gap between parts that are near, with affinities and without. The first is about four
-/// spacings of the samples. With no clustering beside it, growth must also cross what an overhang hides.
-const NEAR: [f32; 2] = [0.3, 0.7];
 /// Parts round a seed that its goodness is measured among.
 const SURROUNDINGS: usize = 6;
-/// Parts that one growth tries: with affinities to lead it, and without.
-const TRIES: [usize; 2] = [6, 32];
-/// Seeds that one scene tries where it takes only a few, for each so many parts of it.
-const PARTS_A_SEED: usize = 16;
 
-/// Growth among some of a scene's parts.
+/// In units: the widest gap between parts that are near. Growth must cross what an overhang hides.
+const NEAR: f32 = 0.7;
+/// Parts that one growth tries.
+const TRIES: usize = 32;
+
+/// Growth among a scene's parts.
 pub(crate) struct Growth<'a> {
     pub scene: &'a SceneGraph,
-    /// For each part, whether it may be taken.
-    pub free: &'a [bool],
-    /// For each link, the probability that its ends are of one object. The papers know of none.
-    pub affinities: Option<&'a [f32]>,
 }
 
 impl Growth<'_> {
-    /// The free parts, the best first. A node's goodness counts the walks from it that it shares with the closest of
-    /// `examples`. With affinities, small segments and lone parts are left out, since clustering has proposed those.
+    /// The parts, the best first. A node's goodness counts the walks from it that it shares with the closest of
+    /// `examples`.
     pub fn seeds(&self, method: Method, kernel: &Kernel, examples: &GraphSet) -> Vec<usize> {
         let scene = self.scene;
-        let is_worth_it =
-            |part: usize| scene.parts[part].area > 0.3 * scene.unit.powi(2) && self.next(&[part], &[part]).is_some();
-        let free = (0..self.free.len()).filter(|&part| self.free[part]);
-        let mut seeds: Vec<usize> = free.filter(|&part| self.affinities.is_none() || is_worth_it(part)).collect();
+        let mut seeds: Vec<usize> = (0..scene.parts.len()).collect();
         seeds.sort_by(|&a, &b| scene.parts[b].area.total_cmp(&scene.parts[a].area));
-        let mut goodness = vec![None; self.free.len()];
+        let mut goodness = vec![None; seeds.len()];
         for &part in &seeds {
             if goodness[part].is_some() {
                 continue;
@@ -55,22 +46,10 @@ impl Growth<'_> {
         seeds
     }
 
-    /// The first of `seeds`, but none that is tied to an earlier one: it would mostly grow into the same group.
-    pub fn few_of(&self, seeds: Vec<usize>) -> Vec<usize> {
-        let mut few: Vec<usize> = Vec::new();
-        for seed in seeds {
-            let is_tied = |(other, link): (usize, usize)| few.contains(&other) && self.affinity(link) > 0.5;
-            let is_wanted = few.len() <= self.free.len() / PARTS_A_SEED && !self.scene.neighbours(seed).any(is_tied);
-            few.extend(is_wanted.then_some(seed));
-        }
-        few
-    }
-
     /// The group that `seed` grows into, and its `probability`. Each near part is tried once.
     pub fn grow(&self, seed: usize, probability: impl Fn(&[usize]) -> f32) -> (Group, f32) {
-        let tries = TRIES[usize::from(self.affinities.is_none())];
         let (mut group, mut tried, mut best) = (vec![seed], vec![seed], probability(&[seed]));
-        while let Some(next) = self.next(&group, &tried).filter(|_| tried.len() <= tries) {
+        while let Some(next) = self.next(&group, &tried).filter(|_| tried.len() <= TRIES) {
             tried.push(next);
             let mut larger = [&group[..], &[next]].concat();
             larger.sort_unstable();
@@ -82,17 +61,14 @@ impl Growth<'_> {
         (group, best)
     }
 
-    /// Of the parts near `group` that have not been `tried`, the largest and likeliest to belong.
+    /// Of the parts near `group` that have not been `tried`, the largest.
     fn next(&self, group: &[usize], tried: &[usize]) -> Option<usize> {
-        let (scene, near) = (self.scene, NEAR[usize::from(self.affinities.is_none())]);
-        let links = group.iter().flat_map(|&part| scene.neighbours(part)).filter(|&(other, link)| {
-            self.free[other] && !tried.contains(&other) && scene.links[link].gap < near * scene.unit
-        });
-        let appeal = |&(other, link): &(usize, usize)| (self.affinity(link) + 0.05) * scene.parts[other].area.sqrt();
-        links.max_by(|a, b| appeal(a).total_cmp(&appeal(b))).map(|(other, _)| other)
-    }
+        let scene = self.scene;
+        let links = group
+            .iter()
+            .flat_map(|&part| scene.neighbours(part))
+            .filter(|&(other, link)| !tried.contains(&other) && scene.links[link].gap < NEAR * scene.unit);
 
-    fn affinity(&self, link: usize) -> f32 {
-        self.affinities.map_or(0.0, |affinities| affinities[link])
+        links.max_by(|a, b| scene.parts[a.0].area.total_cmp(&scene.parts[b.0].area)).map(|(other, _)| other)
     }
 }

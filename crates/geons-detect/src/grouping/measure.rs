@@ -4,18 +4,20 @@ use geons_surface::statistics::Moments;
 
 use super::affinities::Affinities;
 use super::features::{Cohesion, GroupFeatures, GroupShape, Separation};
-use crate::scene::spread_over;
+use crate::scene::{Part, spread_over};
 
 impl Affinities<'_> {
     /// What tells whether `group` is one whole object.
     pub fn features(&self, group: &[usize]) -> GroupFeatures {
         let (scene, unit) = (self.scene, self.scene.unit);
         let area: f32 = scene.parts_of(group).map(|part| part.area).sum();
+        let mean =
+            |measure: fn(&Part) -> f32| scene.parts_of(group).map(|part| part.area * measure(part)).sum::<f32>() / area;
         GroupFeatures {
             area: area / (unit * unit),
             parts: group.len() as f32,
-            blur: [0, 1]
-                .map(|which| scene.parts_of(group).map(|part| part.area * part.blur[which]).sum::<f32>() / area),
+            blur: [mean(|part| part.blur[0]), mean(|part| part.blur[1])],
+            resolution: [mean(|part| part.noise) / unit, mean(|part| part.spacing) / unit],
             cohesion: self.cohesion(group, area),
             separation: self.separation(group, area),
             shape: self.shape(group, area),

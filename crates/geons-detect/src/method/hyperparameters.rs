@@ -74,7 +74,7 @@ const TABLE: [Row; 12] = {
         row(W0,        "w0",        [Some(0.2), Some(1.0),   Some(1.0)],  0.0..=1e3,   None),
         row(Normalise, "normalise", [Some(1.0), Some(1.0),   Some(1.0)],  0.0..=1.0,   None),
         row(Pairs,     "pairs",     [Some(1.5), None,        None],       0.0..=1e3,   Some([0.3, 8.0])),
-        row(Floor,     "floor",     [Some(0.5), None,        None],       0.0..=1.0,   Some([0.0, 1.0])),
+        row(Floor,     "floor",     [Some(1.0), None,        None],       0.0..=1.0,   Some([0.0, 1.0])),
     ]
 };
 

@@ -14,3 +14,4 @@ mod worked_cases;
 pub use self::choice::Method;
 pub use self::describe::Description;
 pub use self::hyperparameters::{Hyperparameter, Hyperparameters, Settings};
+pub(crate) use self::summary::{COARSE_SUMMARY, coarse_summary};

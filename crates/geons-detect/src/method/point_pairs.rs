@@ -6,17 +6,17 @@ use fearless_simd_macros::simd;
 use geons_shapes::OrientedPoint;
 use geons_surface::lanes::{LANES, Packet, Real, Triple};
 
-const DISTANCES: usize = 9;
+pub(super) const DISTANCES: usize = 9;
 /// The distances run to this many times the object's own RMS radius.
 const SPAN: f32 = 2.8;
 /// Near pairs are few among all, but they show how the surface bends, so they get a histogram of their own.
-const NEAR_DISTANCES: usize = 3;
+pub(super) const NEAR_DISTANCES: usize = 3;
 const NEAR_SPAN: f32 = 0.7;
 const NORMAL_ANGLES: usize = 4;
 /// The two angles to the line are sorted, which leaves a triangle of bins.
 const LINE_ANGLES: usize = 5;
 const TRIANGLE: usize = LINE_ANGLES * (LINE_ANGLES + 1) / 2;
-const ANGLES: usize = NORMAL_ANGLES * TRIANGLE;
+pub(super) const ANGLES: usize = NORMAL_ANGLES * TRIANGLE;
 
 /// The counts of all pairs, and of the near ones, for an object of this RMS `radius`.
 pub(super) fn histograms(points: &[OrientedPoint], radius: f32) -> [Vec<f32>; 2] {

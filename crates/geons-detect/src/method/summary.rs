@@ -9,6 +9,7 @@ use glam::Vec3;
 use nalgebra::{Matrix6, Vector6};
 
 use super::point_pairs;
+use super::point_pairs::{ANGLES, DISTANCES, NEAR_DISTANCES};
 
 /// The stored value of a bin that held every pair; few hold over a third of them.
 pub(super) const FULL_SCALE: f32 = 420.0;
@@ -92,4 +93,19 @@ fn slippage(points: &[OrientedPoint], positions: &[Vec3]) -> [f32; 3] {
     let mut slips: [f32; 3] = turns.try_symmetric_eigen(1e-6, 50).map_or([0.0; 3], |eigen| eigen.eigenvalues.into());
     slips.sort_by(f32::total_cmp);
     slips.map(|slip| slip.max(0.0).sqrt())
+}
+
+/// The length of a [`coarse_summary`].
+pub(crate) const COARSE_SUMMARY: usize =
+    ANGLES * (DISTANCES + NEAR_DISTANCES) / POOLED + 2 * SHAPE_BINS * SHAPE_BINS + 3;
+/// Bins of distance that it joins into one.
+const POOLED: usize = 3;
+
+/// A [`summary`] with fewer bins of distance, and without the size.
+pub(crate) fn coarse_summary(summary: &[u8]) -> [f32; COARSE_SUMMARY] {
+    let (pairs, rest) = summary.split_at(ANGLES * (DISTANCES + NEAR_DISTANCES));
+    let pooled =
+        pairs.chunks(POOLED).map(|roots| roots.iter().map(|&root| f32::from(root).powi(2)).sum::<f32>().sqrt());
+    let mut values = pooled.chain(rest.iter().map(|&value| f32::from(value)));
+    std::array::from_fn(|_| values.next().unwrap_or(0.0) / FULL_SCALE)
 }

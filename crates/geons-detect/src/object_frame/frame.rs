@@ -63,7 +63,7 @@ impl ObjectFrame {
 }
 
 /// The frame with `up` as +Y in which the points' footprint has the smallest box, its longer side along X.
-pub(super) fn squared_up(points: &[Vec3], up: Vec3) -> Quat {
+pub(crate) fn squared_up(points: &[Vec3], up: Vec3) -> Quat {
     let (east, north) = up.any_orthonormal_pair();
     let flat: Vec<Vec2> = points.iter().map(|point| Vec2::new(point.dot(east), point.dot(north))).collect();
     let sides = |angle: f32| {

@@ -9,5 +9,5 @@ mod frame;
 mod revolution;
 
 pub use self::complete::WholeObject;
-pub(crate) use self::frame::Upright;
 pub use self::frame::{Geometry, ObjectFrame, rotation_from_axes};
+pub(crate) use self::frame::{Upright, squared_up};

@@ -33,7 +33,10 @@ impl Target<'_> {
     pub fn align(&self, method: Method, templates: &[&Template]) -> Option<(usize, Pose)> {
         let by_nodes = templates.first().filter(|_| method != Method::Standard);
         let by_nodes = by_nodes.and_then(|template| matching::least_squares(template, self));
-        by_nodes.map(|pose| (0, pose)).or_else(|| self.best_refined(templates))
+        let are_boxes = templates.iter().all(|template| template.geometry == Geometry::Box);
+        by_nodes
+            .map(|pose| (0, pose))
+            .or_else(|| if are_boxes { self.align_box(templates) } else { self.best_refined(templates) })
     }
 
     fn best_refined(&self, templates: &[&Template]) -> Option<(usize, Pose)> {
@@ -105,13 +108,9 @@ impl Target<'_> {
         let seen_from = inverse * Moments::of(spread(self.points, 48).map(|point| point.normal)).mean();
         let up = inverse * self.up;
         let axis = up.abs().max_position();
-        if let Some(height) =
-            self.support.and_then(|support| support.height_of(middle)).filter(|_| up[axis].abs() > 0.95)
-        {
-            // The foot of what stands on a table is lost in the table.
-            let (foot, table) =
-                (if up[axis] > 0.0 { &mut low[axis] } else { &mut high[axis] }, -height * up[axis].signum());
-            *foot = if (*foot - table).abs() < 0.2 * template.size.length() { table } else { *foot };
+        if let Some(base) = self.base.filter(|_| up[axis].abs() > 0.95) {
+            *(if up[axis] > 0.0 { &mut low[axis] } else { &mut high[axis] }) =
+                (base - middle.dot(self.up)) * up[axis].signum();
         }
 
         // A handle that points any other way would widen the box, so the body's own primitive gives it.
@@ -202,7 +201,7 @@ impl Target<'_> {
         tried.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(pose, |best| best.1)
     }
 
-    /// How far the points lie from the template, plus how much of the template lies where there is nothing.
+    /// How far the points lie from the template, plus how much of it lies where there is nothing, or above its base.
     fn cost(&self, template: &Template, pose: &Pose, points: &[OrientedPoint]) -> f32 {
         let margin = 0.12 * self.parts.iter().map(|part| part.area).sum::<f32>().sqrt();
         // Few points are used while the pose is still rough.
@@ -227,7 +226,11 @@ impl Target<'_> {
             };
             (sunk.max(afloat) / margin - 0.4).clamp(0.0, 1.0)
         };
-        0.004 + apart + 0.7 * probes.map(trespass).sum::<f32>() / count
+        let foot =
+            spread(&template.points, 96).map(|point| scene_from_template.transform_point3(point.position).dot(self.up));
+        let hovering =
+            self.base.map_or(0.0, |base| ((foot.fold(f32::MAX, f32::min) - base) / margin - 1.0).clamp(0.0, 2.0));
+        0.004 + apart + 0.7 * probes.map(trespass).sum::<f32>() / count + 0.1 * hovering
     }
 
     /// The RMS distance from the points to the posed template.

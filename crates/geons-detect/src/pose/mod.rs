@@ -1,6 +1,9 @@
 //! Where an example lies on a found object: match their nodes, solve on centres and directions, refine on the points.
 
+mod agreement;
 mod align;
+mod base;
+mod cuboid;
 mod matching;
 mod node;
 mod packed;
@@ -12,6 +15,8 @@ mod template;
 #[cfg(test)]
 mod tests;
 
+pub use self::agreement::Agreement;
+pub(crate) use self::base::base_under;
 pub use self::symmetry::Symmetry;
 pub(crate) use self::target::{Pose, Target};
 pub use self::template::Template;

@@ -56,19 +56,22 @@ impl Template {
     /// With whether it is the same upside down. What was mirrored to complete a view is no evidence.
     fn find_symmetry(&self, was_complete: bool) -> (Symmetry, bool) {
         let points: Vec<_> = spread(&self.points, 200).copied().collect();
-        let keeps = |rotation: Quat| {
+        let keeps = |rotation: Quat, tolerance: f32| {
             let pose = Pose { scale: Vec3::ONE, rotation, center: Vec3::ZERO };
-            let apart = refine::matches(self, &pose, &points).filter(|near| near.distance > 0.02 * self.size.length());
+            let apart =
+                refine::matches(self, &pose, &points).filter(|near| near.distance > tolerance * self.size.length());
             50 * apart.count() < points.len()
         };
         let symmetry = match self.geometry {
             Geometry::Box => Symmetry::Box,
             Geometry::Ball => Symmetry::Ball,
             Geometry::Revolution => Symmetry::Round,
-            Geometry::Free if was_complete && keeps(Quat::from_rotation_y(FRAC_PI_2)) => Symmetry::QuarterTurn,
-            Geometry::Free if was_complete && keeps(Quat::from_rotation_y(PI)) => Symmetry::HalfTurn,
+            Geometry::Free if was_complete && keeps(Quat::from_rotation_y(FRAC_PI_2), 0.02) => Symmetry::QuarterTurn,
+            Geometry::Free if was_complete && keeps(Quat::from_rotation_y(PI), 0.02) => Symmetry::HalfTurn,
             Geometry::Free | Geometry::Handled => Symmetry::None,
         };
-        (symmetry, symmetry != Symmetry::None && keeps(Quat::from_rotation_x(PI)))
+        // No sensor tells a can's lid from its bottom.
+        let tolerance = if symmetry == Symmetry::Round { 0.045 } else { 0.02 };
+        (symmetry, symmetry != Symmetry::None && keeps(Quat::from_rotation_x(PI), tolerance))
     }
 }

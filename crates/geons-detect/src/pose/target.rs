@@ -1,6 +1,7 @@
 //! A pose, and the object that one is sought for.
 
 use geons_shapes::OrientedPoint;
+use geons_surface::Surface;
 use glam::{Affine3A, Quat, Vec3};
 
 use crate::scene::{Part, Support, VisibilityMap};
@@ -32,4 +33,10 @@ pub(crate) struct Target<'a> {
     pub support: Option<&'a Support>,
     /// Zero if unknown.
     pub up: Vec3,
+    /// How far along `up` the table or the neighbour lies that it rests on; `None` if it is seen to rest on nothing.
+    pub base: Option<f32>,
+    /// That the parts' samples are of.
+    pub surface: &'a Surface,
+    /// As in [`Scale`](crate::Scale).
+    pub unit: f32,
 }

@@ -1,16 +1,18 @@
 //! A scene and its graph, and the steps that make them.
 
+use std::collections::BTreeSet;
+
 use geons_error::Result;
 use geons_scan::Scan;
-use geons_surface::statistics::{median, spread};
 use geons_surface::{Cancelled, Control, Surface};
 use glam::Vec3;
 use rayon::prelude::*;
 
+use super::gravity::up_direction;
 use super::links::{Link, link};
 use super::part::Part;
 use super::segments::{NO_PART, Segments};
-use super::supports::{Support, up_direction};
+use super::supports::Support;
 use super::visibility::VisibilityMap;
 use crate::options::FindOptions;
 use crate::scale::Scale;
@@ -56,19 +58,15 @@ impl Scene {
 
     pub(crate) fn of_segments(mut segments: Segments, scale: Scale, up: Option<Vec3>) -> Self {
         let supports = segments.take_supports(scale);
-        let up = up.or_else(|| up_direction(&supports, &segments, scale.unit)).unwrap_or_default();
+        let up = up.or_else(|| up_direction(&supports, &segments, scale)).unwrap_or_default();
         segments.orient(up);
         segments.cut_at_seams(scale.unit);
         let visibility = segments.viewpoint.and_then(|viewpoint| VisibilityMap::new(&segments.surface, viewpoint));
         let (contacts, mut parts) = rayon::join(|| segments.contacts(), || segments.parts());
-        let usual = [segments.surface.typical(|sample| sample.noise), segments.surface.typical(|sample| sample.reach)];
+        let usual =
+            [segments.surface.typical(|sample| sample.noise), segments.surface.typical(|sample| sample.spacing())];
         parts.par_iter_mut().enumerate().for_each(|(index, part)| {
-            let some =
-                spread(&segments.segments[index].samples, 16).map(|&sample| &segments.surface.samples[sample as usize]);
-            let [noise, reach] =
-                [median(some.clone().map(|sample| sample.noise)), median(some.map(|sample| sample.reach))]
-                    .map(|m| m.unwrap_or(0.0));
-            part.blur = [noise / usual[0], reach / usual[1]];
+            part.blur = [part.noise / usual[0], part.spacing / usual[1]];
             part.rim = segments.rim_of(index, &contacts, visibility.as_ref(), scale.unit);
         });
 
@@ -91,6 +89,21 @@ impl SceneGraph {
     /// Of a group of parts, in units squared.
     pub fn area_of(&self, group: &[usize]) -> f32 {
         self.parts_of(group).map(|part| part.area / self.unit.powi(2)).sum()
+    }
+
+    /// The nearest level support under `point`.
+    pub fn support_under(&self, point: Vec3) -> Option<&Support> {
+        let level = self.supports.iter().filter(|support| support.plane.normal.dot(self.up) > 0.9);
+        let under =
+            level.filter_map(|support| Some((support.height_of(point).filter(|&height| height > 0.0)?, support)));
+        under.min_by(|a, b| a.0.total_cmp(&b.0)).map(|nearest| nearest.1)
+    }
+
+    /// The parts that are linked to a `group` but not in it, ascending.
+    pub fn parts_beside(&self, group: &[usize]) -> Vec<&Part> {
+        let linked: BTreeSet<usize> =
+            group.iter().flat_map(|&part| self.neighbours(part)).map(|(other, _)| other).collect();
+        linked.into_iter().filter(|other| !group.contains(other)).map(|other| &self.parts[other]).collect()
     }
 
     /// The parts linked to `part`, each with the link's index.

@@ -65,6 +65,8 @@ geons_learn::features! {
         pub other_heights: [f32; 2],
         /// Their mean distance from it.
         pub other_distance: f32,
+        /// The noise and the spacing of its samples.
+        pub resolution: [f32; 2],
     }
 
     /// How the spans of two parts along one direction agree.

@@ -165,6 +165,7 @@ impl Pair<'_> {
             supported_rim: part.rim.on_support.length / part.area.sqrt(),
             other_heights: [low, high],
             other_distance: sum / others.len() as f32,
+            resolution: [part.noise / unit, part.spacing / unit],
         }
     }
 

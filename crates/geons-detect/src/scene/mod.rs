@@ -3,6 +3,7 @@
 mod border;
 mod contacts;
 mod graph;
+mod gravity;
 mod link_features;
 mod links;
 mod part;

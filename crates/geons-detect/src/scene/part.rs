@@ -1,7 +1,7 @@
 use geons_scan::Scan;
 use geons_shapes::{Kind, OrientedPoint, Primitive};
-use geons_surface::Surface;
-use geons_surface::statistics::{Moments, spread};
+use geons_surface::statistics::{Moments, median, spread};
+use geons_surface::{Sample, Surface};
 use glam::Vec3;
 
 use super::border::Rim;
@@ -40,12 +40,21 @@ pub struct Part {
     pub rim: Rim,
     /// The noise and the spacing of its samples, over those that are usual in the scan.
     pub blur: [f32; 2],
+    /// The deviation of its samples about their surface.
+    pub noise: f32,
+    /// The distance between its samples.
+    pub spacing: f32,
+    /// Indices into the surface's samples.
+    pub samples: Vec<u32>,
 }
 
 impl Part {
     pub(crate) fn new(surface: &Surface, samples: &[u32], primitive: Option<Primitive>) -> Self {
         let (points, area) = even_points(surface, samples, POINTS);
         let count = points.len();
+        let typical = |measure: fn(&Sample) -> f32| {
+            median(spread(samples, 16).map(|&sample| measure(&surface.samples[sample as usize]))).unwrap_or(0.0)
+        };
         let positions = Moments::of(points.iter().map(|point| point.position));
         let normals = Moments::of(points.iter().map(|point| point.normal));
         let (center, axes, turns) = (positions.mean(), positions.axes_about_mean(), normals.axes_about_zero());
@@ -73,6 +82,9 @@ impl Part {
             bends,
             rim: Rim::default(),
             blur: [1.0; 2],
+            noise: typical(|sample| sample.noise),
+            spacing: typical(Sample::spacing),
+            samples: samples.to_vec(),
             points,
         }
     }

@@ -42,7 +42,7 @@ impl Segments {
 
     /// The first half of [`Self::new`]: the surface, with no segment yet.
     pub fn unbroken(scan: &Scan, voxel: f32) -> Self {
-        let mut surface = Surface::new(scan, voxel);
+        let mut surface = Surface::at_scale(scan, voxel);
         surface.samples.iter_mut().for_each(|sample| sample.noise = sample.noise.max(LEAST_NOISE * voxel));
         let viewpoint = viewpoint(scan, &mut surface);
         Self { surface, segments: Vec::new(), labels: Vec::new(), viewpoint }

@@ -1,7 +1,6 @@
 //! The surfaces that objects stand on and in front of, wherever gravity points.
 
 use geons_shapes::{Plane, Primitive};
-use geons_surface::Sample;
 use geons_surface::statistics::{Moments, quantile, spread};
 use glam::Vec3;
 
@@ -17,11 +16,14 @@ pub struct Support {
     center: Vec3,
     /// How far that reaches.
     pub radius: f32,
+    /// That was seen.
+    pub area: f32,
 }
 
 impl Support {
     pub(crate) fn rescale(&mut self, factor: f32) {
         self.plane.point *= factor;
+        self.area *= factor * factor;
         (self.center, self.radius) = (self.center * factor, self.radius * factor);
     }
 
@@ -46,6 +48,7 @@ impl Segments {
         sheets.sort_by(|a, b| b.moments.weight.total_cmp(&a.moments.weight));
         let mut taken = vec![false; self.segments.len()];
         let mut supports = Vec::new();
+        let middle = Moments::of(spread(&self.surface.samples, 1024).map(|sample| sample.position)).mean();
         let is_broad = |sheet: &&Sheet| sheet.moments.weight as f32 > (1.5 * scale.unit).powi(2);
         for sheet in sheets.iter().take_while(is_broad) {
             if taken[sheet.segment] {
@@ -57,11 +60,18 @@ impl Segments {
             let whole = pieces.iter().fold(Moments::default(), |whole, piece| whole + piece.moments);
             let (axes, center) = (whole.axes_about_mean(), whole.mean());
             let normal = axes.vectors[0] * axes.vectors[0].dot(sheet.plane.normal).signum();
-            let mut support =
-                Support { plane: Plane { point: center, normal }, center, radius: 2.4 * axes.values[2].sqrt() };
+            let mut support = Support {
+                plane: Plane { point: center, normal },
+                center,
+                radius: 2.4 * axes.values[2].sqrt(),
+                area: whole.weight as f32,
+            };
 
             let [front, behind] = self.areas_off(&support, scale.unit);
-            if !self.surface.oriented && behind > front {
+            // With nothing near on either side, as of a bare wall, its front is where the rest of the scan lies.
+            let is_bare = front.max(behind) < 0.1 * scale.unit.powi(2);
+            let is_reversed = if is_bare { normal.dot(middle - center) < 0.0 } else { behind > front };
+            if !self.surface.oriented && is_reversed {
                 support.plane.normal = -normal;
             }
             let [front, behind] =
@@ -161,24 +171,4 @@ impl Segments {
 /// Of the rectangle with these moments.
 fn diagonal(moments: &Moments) -> f32 {
     (12.0 * moments.axes_about_mean().values.iter().sum::<f32>()).sqrt()
-}
-
-/// The normal of the support that the most stands on. Where one camera saw the scene, it was probably held upright.
-pub(super) fn up_direction(supports: &[Support], segments: &Segments, unit: f32) -> Option<Vec3> {
-    let is_part = |(_, label): &(&Sample, &u32)| (**label as usize) < segments.segments.len();
-    let some =
-        segments.surface.samples.iter().zip(&segments.labels).step_by(segments.labels.len().div_ceil(4096).max(1));
-    let some: Vec<&Sample> = some.filter(is_part).map(|(sample, _)| sample).collect();
-    let load = |support: &Support| {
-        let near = some
-            .iter()
-            .filter(|s| support.height_of(s.position).is_some_and(|height| (0.0..0.7 * unit).contains(&height)));
-        let upright = if segments.viewpoint.is_some() { 1.0 - 0.8 * support.plane.normal.y } else { 1.0 };
-        (1.0 + near.count() as f32) * upright
-    };
-    supports
-        .iter()
-        .map(|support| (load(support), support.plane.normal))
-        .max_by(|a, b| a.0.total_cmp(&b.0))
-        .map(|best| best.1)
 }

@@ -5,10 +5,10 @@ use geons_surface::statistics::{Moments, spread};
 use geons_surface::{PointTree, Surface};
 use glam::Vec3;
 
-/// The sensor's position, if the scan is one view. A cloud that was saved in its camera's frame has lost its
+/// The sensor's position, if the scan is one view. A cloud or mesh that was saved in its camera's frame has lost its
 /// viewpoint, but gives itself away: seen from the origin, no point hides another. Its normals are then turned there.
 pub(super) fn viewpoint(scan: &Scan, surface: &mut Surface) -> Option<Vec3> {
-    if !scan.stations.is_empty() || !scan.triangles.is_empty() {
+    if !scan.stations.is_empty() {
         return <&[_; 1]>::try_from(&scan.stations[..]).ok().map(|[station]| station.viewpoint);
     }
     let origin = -scan.origin.as_vec3();

@@ -4,9 +4,10 @@ use std::borrow::Cow;
 
 use geons_error::Result;
 use geons_scan::Scan;
-use geons_surface::statistics::median;
+use geons_surface::statistics::{median, quantile, spread};
 use geons_surface::{Control, rms_radius};
 
+use super::candidate::Candidate;
 use crate::detector::Detector;
 use crate::object::Objects;
 use crate::options::FindOptions;
@@ -17,6 +18,10 @@ const UNITS: [f32; 5] = [1.0, 0.3048, 0.0254, 0.01, 0.001];
 /// Between two scales that are tried where no unit fits.
 const STEP: f32 = 1.5;
 
+/// What common cameras' depth pixels hold at one metre, but for the 1000 that is assumed.
+const DEPTH_SCALES: [f32; 5] = [100.0, 256.0, 4000.0, 5000.0, 10_000.0];
+/// In units: the nearest points of a depth image that shows objects of a model usually lie this far from the camera.
+const USUAL_RANGE: std::ops::Range<f32> = 3.5..27.0;
 /// In units squared: about what one view shows of a usual object.
 const USUAL_AREA: f32 = 5.0;
 
@@ -40,7 +45,9 @@ impl Detector {
         let mut scan = Cow::Borrowed(scan);
         let objects = match options.any_scale || scan.unscaled {
             true => self.find_at_any_scale(scan.to_mut(), options, control),
-            false => self.search(&scan, options, control),
+            false => self
+                .search(&scan, options, control)
+                .and_then(|objects| self.with_doubt_of_depth_scale(objects, &scan, options, control)),
         };
         Ok((scan, objects?))
     }
@@ -60,16 +67,8 @@ impl Detector {
         for (index, &factor) in factors.iter().enumerate() {
             control.report("trying scales", index, factors.len())?;
 
-            let scene = Scene::new(scan, scale.scaled(factor.recip()), options, &control.silent())?;
-            let scored = self.score(self.propose(&scene.graph));
-            // A box is a box at any scale, so an object counts by how near its size is to a usual one's.
-            let merit: f32 = scored
-                .best_disjoint()
-                .into_iter()
-                .map(|index| &scored.candidates[index])
-                .map(|found| found.probability().powi(4) * (-0.4 * (found.area / USUAL_AREA).ln().powi(2)).exp())
-                .sum();
-            let merit = merit * if units.contains(&factor) { 1.5 } else { 1.0 };
+            let merit =
+                self.merit_at(scan, factor, options, control)? * if units.contains(&factor) { 1.5 } else { 1.0 };
             best = if merit > best.0 { (merit, factor) } else { best };
         }
         let mut factor = best.1;
@@ -84,6 +83,48 @@ impl Detector {
             objects = self.search(scan, options, control)?;
         }
         objects.metres_per_unit = Some(factor);
+        Ok(objects)
+    }
+
+    /// How well the model explains `scan` once its lengths are multiplied by `factor`: about 1 for each sure object.
+    fn merit_at(&self, scan: &Scan, factor: f32, options: &FindOptions, control: &Control) -> Result<f32> {
+        let scene = Scene::new(scan, self.scale.scaled(factor.recip()), options, &control.silent())?;
+        let scored = self.score(&scene, self.propose(&scene));
+        // A box is a box at any scale, so an object counts by how near its size is to a usual one's.
+        let merit =
+            |found: &Candidate| found.probability().powi(4) * (-0.4 * (found.area / USUAL_AREA).ln().powi(2)).exp();
+        Ok(scored.best_disjoint().into_iter().map(|index| merit(&scored.candidates[index])).sum())
+    }
+
+    /// Tries other depth scales on an image whose own was assumed, and puts it oddly near or far.
+    fn with_doubt_of_depth_scale(
+        &self,
+        mut objects: Objects,
+        scan: &Scan,
+        options: &FindOptions,
+        control: &Control,
+    ) -> Result<Objects> {
+        if scan.is_unit_stated || scan.grid.is_none() {
+            return Ok(objects);
+        }
+        let mut depths: Vec<f32> =
+            spread(&scan.points, 4099).map(|point| point.z).filter(|depth| *depth > 0.0).collect();
+        let near = quantile(&mut depths, 0.05).map(|near| near / self.scale.unit);
+        let Some(near) = near.filter(|near| !USUAL_RANGE.contains(near)) else { return Ok(objects) };
+        let mut best = 0.3
+            + 3.0
+                * objects
+                    .objects
+                    .iter()
+                    .map(|object| object.probability.powi(4))
+                    .sum::<f32>()
+                    .min(self.merit_at(scan, 1.0, options, control)?);
+        for units in DEPTH_SCALES.into_iter().filter(|units| USUAL_RANGE.contains(&(near * 1000.0 / units))) {
+            let merit = self.merit_at(scan, 1000.0 / units, options, control)?;
+            if merit > best {
+                (best, objects.suspected_depth_scale) = (merit, Some(units));
+            }
+        }
         Ok(objects)
     }
 }

@@ -26,10 +26,12 @@ pub struct Proposals<'a> {
 pub struct Candidate {
     /// Its parts.
     pub group: Group,
-    /// What the SVMs saw of it.
+    /// Its parts as a graph, for the kernel.
     pub graph: Graph,
     /// The probability that it is one whole object.
     pub objectness: f32,
+    /// The same from how its parts go together, before its shape was judged.
+    pub group_objectness: f32,
     /// For each category, the probability that it is of that, if it is whole.
     pub class_probabilities: Vec<f32>,
     /// The index of its likeliest category.

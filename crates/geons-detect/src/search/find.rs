@@ -16,8 +16,8 @@ impl Detector {
         self.check_unit(scan)?;
         let scene = Scene::new(scan, self.scale, options, control)?;
         control.report("searching", 0, 1)?;
-        let proposals = self.propose(&scene.graph);
-        let candidates = self.score(proposals);
+        let proposals = self.propose(&scene);
+        let candidates = self.score(&scene, proposals);
         control.report("finding poses", 0, 1)?;
         Ok(self.select(scene, &candidates, options))
     }

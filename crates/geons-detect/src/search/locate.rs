@@ -1,39 +1,46 @@
 //! A candidate's pose and box.
 
-use std::collections::BTreeSet;
-
 use geons_shapes::OrientedPoint;
 use geons_surface::statistics::Moments;
 use glam::{DAffine3, DMat4, Quat, Vec3};
 
 use super::candidate::Candidate;
+use crate::appearance::log_odds;
 use crate::detector::Detector;
+use crate::judge::Evidence;
+use crate::method::Method;
 use crate::object::{ExampleFit, Object, ObjectPart, Sighting};
 use crate::object_frame::{Geometry, ObjectFrame, Upright};
-use crate::pose::{Pose, Symmetry, Target, Template};
+use crate::pose::{Agreement, Pose, Symmetry, Target, Template, base_under};
 use crate::scene::{Part, Scene, spread_over};
 
 /// The most similar examples that are tried on an object.
 const EXAMPLES_TRIED: usize = 2;
 
+/// A candidate with its box.
+pub(super) struct Located {
+    pub object: Object,
+    pub sighting: Sighting,
+    /// `None` if no example was posed on it.
+    pub evidence: Option<Evidence>,
+}
+
 impl Detector {
+    /// What the verifier is given of a candidate; `None` if no example could be posed on it.
+    pub fn evidence(&self, scene: &Scene, candidate: &Candidate) -> Option<Evidence> {
+        self.locate(scene, candidate, true).evidence
+    }
+
     /// With the pose of an example if it `is_known`, or else with the box round what was seen.
-    pub(super) fn locate(&self, scene: &Scene, candidate: &Candidate, is_known: bool) -> (Object, Sighting) {
+    pub(super) fn locate(&self, scene: &Scene, candidate: &Candidate, is_known: bool) -> Located {
         let (graph, origin) = (&scene.graph, scene.surface.origin);
         let mut parts: Vec<&Part> = graph.parts_of(&candidate.group).collect();
         parts.sort_by(|a, b| b.area.total_cmp(&a.area));
         let points = spread_over(parts.iter().copied(), 400);
         let middle = Moments::of(points.iter().map(|point| point.position)).mean();
-        let under = graph.supports.iter().filter(|support| support.plane.normal.dot(graph.up) > 0.9);
-        let under =
-            under.filter_map(|support| Some((support.height_of(middle).filter(|&height| height > 0.0)?, support)));
-        let support = under.min_by(|a, b| a.0.total_cmp(&b.0)).map(|nearest| nearest.1);
-        let beside = candidate.group.iter().flat_map(|&part| graph.neighbours(part)).map(|(other, _)| other);
-        let is_small_segment = |other: &usize| {
-            !candidate.group.contains(other) && graph.parts[*other].area < 0.3 * candidate.area * graph.unit.powi(2)
-        };
-        let small_segments: BTreeSet<usize> = beside.filter(is_small_segment).collect();
-        let small_segments: Vec<&Part> = small_segments.into_iter().map(|segment| &graph.parts[segment]).collect();
+        let (support, beside) = (graph.support_under(middle), graph.parts_beside(&candidate.group));
+        let is_small = |part: &&Part| part.area < 0.3 * candidate.area * graph.unit.powi(2);
+        let small_segments: Vec<&Part> = beside.iter().copied().filter(is_small).collect();
         let target = Target {
             points: &points,
             parts: &parts,
@@ -41,6 +48,9 @@ impl Detector {
             visibility: scene.visibility.as_ref(),
             support,
             up: graph.up,
+            base: base_under(scene, &points, support, &beside),
+            surface: &scene.surface,
+            unit: graph.unit,
         };
 
         let templates = if is_known { self.most_similar(candidate) } else { Vec::new() };
@@ -93,15 +103,26 @@ impl Detector {
         };
         let (support, eye) =
             (support.map(|support| support.plane), scene.visibility.as_ref().map(|visibility| visibility.viewpoint));
-        (object, Sighting { points, has_handle: geometry == Geometry::Handled, support, eye })
+        let evidence =
+            posed.map(|(template, pose)| evidence(candidate, &parts, graph.unit, target.agreement(template, &pose)));
+        Located {
+            object,
+            evidence,
+            sighting: Sighting { points, has_handle: geometry == Geometry::Handled, support, eye },
+        }
     }
 
-    /// The examples of the candidate's category that have a view most like it.
+    /// The examples of the candidate's category that have a view most like it; or, if the likest is a box, all its boxes.
     fn most_similar(&self, candidate: &Candidate) -> Vec<&Template> {
         let (owners, views) = self.views_of(candidate.category);
         let mut ranked: Vec<_> =
             self.classifier.kernel().row(&candidate.graph, views).into_iter().zip(owners).collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let is_box =
+            |template: &&Template| template.category == candidate.category && template.geometry == Geometry::Box;
+        if self.method == Method::Standard && ranked.first().is_some_and(|likest| is_box(&&self.templates[*likest.1])) {
+            return self.templates.iter().filter(is_box).collect();
+        }
         let mut chosen: Vec<usize> = Vec::new();
         for (_, &owner) in ranked {
             chosen.extend((chosen.len() < EXAMPLES_TRIED && !chosen.contains(&owner)).then_some(owner));
@@ -110,7 +131,19 @@ impl Detector {
     }
 }
 
-/// The centre, turn, size, symmetry and build of an object that has no example.
+fn evidence(candidate: &Candidate, parts: &[&Part], unit: f32, agreement: Agreement) -> Evidence {
+    let (known, own) = (candidate.class_probabilities.iter().sum::<f32>(), candidate.class_probability());
+    let [own, other, unknown] = [own, known - own, (1.0 - known).max(0.0)].map(|share| share * candidate.objectness);
+    Evidence {
+        network: [own, other, unknown, 1.0 - candidate.objectness].map(log_odds),
+        objectness: log_odds(candidate.group_objectness),
+        area: candidate.area,
+        resolution: [parts[0].noise / unit, parts[0].spacing / unit],
+        agreement,
+    }
+}
+
+/// The centre, rotation, size, symmetry and geometry of an object that has no example.
 fn own_box(points: &[OrientedPoint], parts: &[&Part], up: Vec3) -> (Vec3, Quat, Vec3, Symmetry, Geometry) {
     let form = ObjectFrame::of(points, parts, if up == Vec3::ZERO { Upright::InFile } else { Upright::Along(up) });
     let symmetry = match form.geometry {

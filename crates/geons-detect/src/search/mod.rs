@@ -9,6 +9,8 @@ mod papers;
 mod propose;
 mod score;
 mod select;
+mod shortlist;
 mod unit_check;
 
 pub use self::candidate::{Candidate, Candidates, Proposal, Proposals};
+pub use self::shortlist::Shortlist;

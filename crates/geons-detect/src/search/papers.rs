@@ -12,8 +12,7 @@ use crate::scene::SceneGraph;
 
 impl Detector {
     pub(super) fn grow_each_category(&self, scene: &SceneGraph) -> Vec<Proposal> {
-        let (method, free) = (self.method, vec![true; scene.parts.len()]);
-        let growth = Growth { scene, free: &free, affinities: None };
+        let (method, growth) = (self.method, Growth { scene });
         // All categories share one kernel row, and their growths try many of the same groups.
         let known = Mutex::new(HashMap::<Group, Vec<f32>>::new());
         let known = || known.lock().unwrap_or_else(PoisonError::into_inner);

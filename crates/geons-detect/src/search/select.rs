@@ -6,15 +6,20 @@ use geons_error::Result;
 use rayon::prelude::*;
 
 use super::candidate::{Candidate, Candidates};
+use super::locate::Located;
 use crate::detector::Detector;
-use crate::object::{Object, Objects, Rejection, Sighting};
+use crate::grouping::probability;
+use crate::object::{Objects, Rejection};
 use crate::options::FindOptions;
 use crate::scene::Scene;
 
-/// Below this, a whole object is a distractor. It is under a half since the simulation is richer in distractors than a table is.
+/// Below this, a whole object is of no category.
 const LEAST_CLASS_PROBABILITY: f32 = 0.35;
-/// An object that comes out this many times as large as any example of its category is a piece of the room.
-const LARGEST_GROWTH: f32 = 1.9;
+/// What an example would have to be stretched this far to fit, along one axis or against another, is a different object.
+const MOST_STRETCH: f32 = 2.8;
+/// The verifier seldom lifts a candidate to more than this many times its probability, so no example is posed on one
+/// that would still be too unlikely.
+const MOST_LIFT: f32 = 2.0;
 
 impl Detector {
     /// The last stage of the search: chooses candidates that share no part, and poses those that `options` ask for.
@@ -24,8 +29,8 @@ impl Detector {
         let (mut found, mut refused) = (Vec::new(), BTreeMap::new());
         for (index, verdict) in chosen.par_iter().with_max_len(1).map(verdict).collect::<Vec<_>>() {
             match verdict {
-                Ok((object, sighting)) => found.push((object, sighting, &scored.candidates[index].group)),
-                Err(reason) => _ = refused.insert(index, reason),
+                Ok(Located { object, sighting, .. }) => found.push((object, sighting, &scored.candidates[index].group)),
+                Err(refusal) => _ = refused.insert(index, refusal),
             }
         }
         found.sort_by(|a, b| b.0.probability.total_cmp(&a.0.probability));
@@ -41,35 +46,46 @@ impl Detector {
             categories: self.categories.clone(),
             up: scene.graph.up.try_normalize(),
             metres_per_unit: None,
+            suspected_depth_scale: None,
+            metres_per_length: 1.0,
             supports: scene.graph.supports.len(),
             object_of_part,
             scene,
         }
     }
 
-    /// A chosen candidate as an object of its category or of none, or why it is not reported.
-    fn report(
-        &self,
-        scene: &Scene,
-        candidate: &Candidate,
-        options: &FindOptions,
-    ) -> Result<(Object, Sighting), Rejection> {
-        let known = if candidate.class_probability() <= LEAST_CLASS_PROBABILITY {
-            Err(Rejection::NoCategory)
-        } else if candidate.probability() < options.min_probability {
-            Err(Rejection::Unlikely)
-        } else {
-            let largest = LARGEST_GROWTH * self.largest_diagonal(candidate.category);
-            Some(self.locate(scene, candidate, true))
-                .filter(|known| known.0.size.length() < largest)
-                .ok_or(Rejection::TooLarge)
-        };
+    /// A chosen candidate as an object of its category or of none; or why it is not reported, and its probability.
+    fn report(&self, scene: &Scene, candidate: &Candidate, options: &FindOptions) -> Result<Located, (Rejection, f32)> {
         let is_unknown = options.unknown && candidate.objectness >= options.min_probability.max(0.5);
-        let (mut object, sighting) =
-            known.or_else(|reason| is_unknown.then(|| self.locate(scene, candidate, false)).ok_or(reason))?;
+        let known = self.verified(scene, candidate, options.min_probability);
+        let mut located =
+            known.or_else(|refusal| is_unknown.then(|| self.locate(scene, candidate, false)).ok_or(refusal))?;
         if options.explain {
-            object.runner_up = self.runner_up(candidate, object.category.is_some());
+            located.object.runner_up = self.runner_up(candidate, &located.object);
         }
-        Ok((object, sighting))
+        Ok(located)
+    }
+
+    /// The candidate with an example posed on it, and with its probability once that has been weighed too.
+    fn verified(&self, scene: &Scene, candidate: &Candidate, least: f32) -> Result<Located, (Rejection, f32)> {
+        let before = candidate.probability();
+        let doubt = if candidate.objectness < 0.5 { Rejection::NotWhole } else { Rejection::Unlikely };
+        if candidate.class_probability() <= LEAST_CLASS_PROBABILITY {
+            return Err((if doubt == Rejection::NotWhole { doubt } else { Rejection::NoCategory }, before));
+        } else if before * MOST_LIFT < least {
+            return Err((doubt, before));
+        }
+        let mut located = self.locate(scene, candidate, true);
+        if let Some((judge, evidence)) = self.judge.as_ref().zip(located.evidence) {
+            let [_, most, ratio] = evidence.agreement.stretch;
+            located.object.probability = probability(&judge.verifier, &evidence);
+            if most.max(ratio) > MOST_STRETCH.ln() {
+                return Err((Rejection::Stretched, located.object.probability));
+            }
+        }
+        match located.object.probability {
+            after if after >= least => Ok(located),
+            after => Err((if before >= least { Rejection::PoorFit } else { doubt }, after)),
+        }
     }
 }

@@ -7,8 +7,13 @@ use geons_surface::rms_radius;
 use crate::detector::Detector;
 
 impl Detector {
-    /// Fails where no object of the model could be seen in `scan`: it is smaller than one, or its points are farther apart.
+    /// Fails where a scan whose unit was only assumed cannot be in metres.
     pub(crate) fn check_unit(&self, scan: &Scan) -> Result<()> {
+        if scan.is_unit_stated { Ok(()) } else { self.check_density(scan) }
+    }
+
+    /// Fails where no object of the model could be seen in `scan`: it is smaller than one, or its points are farther apart.
+    pub(crate) fn check_density(&self, scan: &Scan) -> Result<()> {
         let scale = self.scale;
         let Some(extent) = geons_surface::Extent::of(&scan.points).filter(|extent| extent.points >= 100) else {
             return Ok(());
@@ -17,9 +22,9 @@ impl Detector {
         if extent.radius < scale.voxel {
             return Err(Error::WrongUnit(extent.radius / (10.0 * scale.unit)));
         }
-        let spacing = if scan.triangles.is_empty() { extent.spacing } else { rms_radius(scan) / 200.0 };
+        let spacing = if scan.triangles.is_empty() { extent.finest_spacing() } else { rms_radius(scan) / 1000.0 };
         if spacing > 0.12 * scale.largest {
-            return Err(Error::WrongUnit(spacing * 40.0 / scale.unit));
+            return Err(Error::WrongUnit(spacing * if scan.triangles.is_empty() { 40.0 } else { 200.0 } / scale.unit));
         }
         Ok(())
     }

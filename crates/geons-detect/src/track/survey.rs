@@ -56,7 +56,7 @@ impl Survey {
             Step::Thinned(segments) => Step::BrokenUp(segments.broken_up(self.options.seed, &Control::default())?),
             Step::BrokenUp(segments) => Step::Linked(Scene::of_segments(segments, scale, self.options.up)),
             Step::Linked(scene) => {
-                let scored = model.score(model.propose(&scene.graph));
+                let scored = model.score(&scene, model.propose(&scene));
                 Step::Scored(scene, scored)
             }
             Step::Scored(scene, scored) => {

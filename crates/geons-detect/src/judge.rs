@@ -1,0 +1,43 @@
+//! What the `standard` method names candidates with, and how sure it then is.
+
+use geons_learn::{BoostedTrees, Features, Network};
+use serde::{Deserialize, Serialize};
+
+use crate::appearance::CandidateFeatures;
+use crate::pose::Agreement;
+
+geons_learn::features! {
+    /// All that is known of a chosen candidate once an example has been posed on it. None of it depends on which
+    /// categories there are, so the trees that weigh it are learnt once.
+    pub struct Evidence {
+        /// The log odds that the network gives: of this category, of another one, of an unknown object, and of no object.
+        pub network: [f32; 4],
+        /// Those of its objectness, as the boosted trees give it.
+        pub objectness: f32,
+        /// That was seen, in units squared.
+        pub area: f32,
+        /// The noise and the spacing of its samples, in units.
+        pub resolution: [f32; 2],
+        /// With the posed example.
+        pub agreement: Agreement,
+    }
+}
+
+/// The learnt parts of the `standard` method's search, beside the grouping.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Judge {
+    /// On [`CandidateFeatures`]. Its classes are the categories, then an unknown object, and then no whole object.
+    pub network: Network,
+    /// On [`Evidence`]: the probability that both the points and the category are right.
+    pub verifier: BoostedTrees,
+}
+
+impl Judge {
+    /// The network's classes past the categories.
+    pub const OTHER_CLASSES: usize = 2;
+
+    pub(crate) fn is_consistent(&self, categories: usize) -> bool {
+        self.network.is_consistent(CandidateFeatures::COUNT, categories + Self::OTHER_CLASSES)
+            && self.verifier.width() == Evidence::COUNT
+    }
+}

@@ -1,0 +1,45 @@
+//! What an object rests on. Its foot is often hidden, or lost in the table.
+
+use geons_shapes::OrientedPoint;
+use geons_surface::statistics::{Moments, quantile, spread};
+use glam::Vec3;
+
+use crate::scene::{Part, Scene, Support, VisibilityMap};
+
+/// In units: a neighbour this near to an object's footprint may bear it.
+const MARGIN: f32 = 0.12;
+
+/// How far along the scene's up the top of the support or of the `neighbours` under `points` lies; `None` if there is
+/// nothing near under them, or the sensor saw through the space between.
+pub(crate) fn base_under(
+    scene: &Scene,
+    points: &[OrientedPoint],
+    support: Option<&Support>,
+    neighbours: &[&Part],
+) -> Option<f32> {
+    let (up, unit) = (scene.graph.up.try_normalize()?, scene.graph.unit);
+    let some: Vec<Vec3> = spread(points, 96).map(|point| point.position).collect();
+    let middle = Moments::of(some.iter().copied()).mean();
+    let bottom = points.iter().map(|point| point.position.dot(up)).fold(f32::MAX, f32::min);
+    let reach = MARGIN * unit + 0.1 * some.iter().map(|point| point.distance(middle)).fold(0.0, f32::max);
+    let is_under = |point: &Vec3| {
+        point.dot(up) < bottom + MARGIN * unit
+            && some.iter().any(|own| (own - point).reject_from_normalized(up).length_squared() < reach * reach)
+    };
+    let table = middle.dot(up) - support?.height_of(middle)?;
+    let under =
+        neighbours.iter().flat_map(|part| spread(&part.points, 64)).map(|point| point.position).filter(is_under);
+    let mut heights: Vec<f32> =
+        under.map(|point| point.dot(up)).filter(|&height| height > table + 0.2 * unit).collect();
+    let base = quantile(&mut heights, 0.8).filter(|_| heights.len() >= 3).map_or(table, |top| top.min(bottom));
+
+    let gap = bottom - base;
+    let is_open = |visibility: &VisibilityMap| {
+        let below = spread(&some, 24)
+            .map(|point| middle.lerp(*point, 0.6))
+            .map(|point| point + up * (base + 0.6 * gap - point.dot(up)));
+        below.filter(|&probe| visibility.clearance(probe) > 0.2 * unit).count() > 12
+    };
+    let hovers = gap > 0.4 * unit && scene.visibility.as_ref().is_none_or(is_open);
+    (!hovers && gap < scene.graph.largest).then_some(base)
+}

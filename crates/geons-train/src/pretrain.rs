@@ -1,0 +1,139 @@
+//! Learning the [`Prior`] and the built-in model, from procedural shapes alone and from far more scenes than a user
+//! would wait for. Each stage has scenes of its own, so that it learns from the errors that the one before makes on new ones.
+
+use fastrand::Rng;
+use geons_detect::grouping::{GroupFeatures, Grouper};
+use geons_detect::scene::LinkFeatures;
+use geons_detect::{Detector, Evidence, Judge, Learnt, Method, Scale};
+use geons_error::Result;
+use geons_learn::{BoostedTrees, Features, Network, Row, Schedule, TrainingCase};
+use geons_sim::EVERYDAY;
+use geons_surface::Control;
+use geons_surface::statistics::spread;
+
+use crate::cast::{Cast, Role};
+use crate::examples::Examples;
+use crate::generator::SceneGenerator;
+use crate::options::TrainOptions;
+use crate::prior::Prior;
+use crate::progress::each;
+use crate::study::Study;
+use crate::synthetic::boosted;
+use crate::train::{Trained, learn};
+
+/// Scenes for the grouping, for the network, and for the verifier.
+const SCENES: [usize; 3] = [1500, 4000, 800];
+/// Procedural objects for each share of a kind.
+const VARIETY: usize = 80;
+const GROUPING_TREES: usize = 240;
+const VERIFIER_TREES: usize = 90;
+/// The units of the network's hidden layers.
+const HIDDEN: [usize; 2] = [192, 96];
+const SCHEDULE: Schedule = Schedule { epochs: 24, rate: 0.003, seed: 0 };
+/// The built-in model's examples of each everyday kind. Balls vary least, and boxes most.
+const EXAMPLES: [usize; 6] = [5, 10, 8, 28, 16, 12];
+
+/// What ships.
+#[derive(Clone, Debug)]
+pub struct Pretrained {
+    /// What all training starts from.
+    pub prior: Prior,
+    /// The built-in model's.
+    pub examples: Examples,
+    /// The built-in model.
+    pub trained: Trained,
+}
+
+/// Learns all that ships. It takes some minutes.
+pub fn pretrain(control: &Control) -> Result<Pretrained> {
+    let (examples, options, cast) = (everyday_examples()?, TrainOptions::default(), Cast::procedural(VARIETY, 1));
+    let study = Study::of(&examples, Method::Standard, options.seed, control)?;
+    let scale = study.scale;
+    let keep = std::env::var("KEEP").unwrap_or_default(); // LAB
+    let grouper = if keep.contains('g') { Prior::shipped().grouper } else { learn_grouper(&cast, scale, control)? }; // LAB
+    let network = if keep.contains('n') {
+        Prior::shipped().judge.network
+    } else {
+        learn_network(&cast, scale, &grouper, control)?
+    }; // LAB
+    let mut prior = Prior { grouper, judge: Judge { network, verifier: BoostedTrees::new(Evidence::COUNT) } };
+    let (mut learnt, ..) = learn(&examples, study, prior.clone(), false, &options, control)?;
+    let detector =
+        |learnt: Learnt| Detector::new(Method::Standard, options.seed, examples.categories.clone(), scale, learnt);
+
+    // The verifier serves every model, and most have far fewer examples.
+    let few = learnt.templates.chunk_by(|a, b| a.category == b.category).flat_map(|own| &own[..3]).cloned().collect();
+    let detectors = [learnt.clone(), Learnt { templates: few, ..learnt.clone() }].map(detector);
+    prior.judge.verifier = learn_verifier(&cast, &detectors, control)?;
+    learnt.judge = Some(prior.judge.clone());
+    let trained = Trained { detector: detector(learnt), options: options.clone(), tuning: None };
+    Ok(Pretrained { prior, examples, trained })
+}
+
+fn everyday_examples() -> Result<Examples> {
+    let (mut examples, mut rng) = (Examples::default(), Rng::with_seed(1));
+    for ((category, make), count) in EVERYDAY.into_iter().zip(EXAMPLES) {
+        (1..=count)
+            .try_for_each(|number| examples.add(category, &format!("{category}/{number}"), &make(&mut rng).into()))?;
+    }
+    Ok(examples)
+}
+
+fn learn_grouper(cast: &Cast, scale: Scale, control: &Control) -> Result<Grouper> {
+    // Other models measure in other units.
+    let generators = [1.0, 0.8, 1.0, 1.3]
+        .map(|factor| SceneGenerator::new(cast, Scale { largest: scale.largest, ..scale.scaled(factor) }, 1));
+    let scene = |&index: &usize| Ok(generators[index % generators.len()].scene(index, &control.silent())?.lightened());
+    let scenes = each(control, "simulating for the grouping", &Vec::from_iter(0..SCENES[0]), scene)?;
+    control.report("learning to group", 0, 1)?;
+    let blank =
+        Grouper { links: BoostedTrees::new(LinkFeatures::COUNT), groups: BoostedTrees::new(GroupFeatures::COUNT) };
+    boosted(blank, &scenes, GROUPING_TREES, 1)
+}
+
+fn learn_network(cast: &Cast, scale: Scale, grouper: &Grouper, control: &Control) -> Result<Network> {
+    let generator = SceneGenerator::new(cast, scale, 2);
+    let cases = each(control, "simulating for the network", &Vec::from_iter(0..SCENES[1]), |&index| {
+        let contenders = generator.scene(index, &control.silent())?.contenders(grouper).into_iter();
+        Ok(contenders.map(|own| own.case(EVERYDAY.len(), |role| vec![class_of(role)])).collect::<Vec<_>>())
+    })?;
+    let cases: Vec<TrainingCase> = cases.into_iter().flatten().collect();
+    eprintln!("{} cases", cases.len()); // LAB
+    let some: Vec<&[f32]> = spread(&cases, 20_000).map(|case| &case.features[..]).collect();
+    let mut network = Network::new(&some, &HIDDEN, EVERYDAY.len() + Judge::OTHER_CLASSES, 2);
+    let report = |epoch: usize| control.report("learning to name", epoch, SCHEDULE.epochs);
+    network.train(&cases, SCHEDULE, |epoch| report(epoch).is_ok())?;
+    report(SCHEDULE.epochs)?;
+    Ok(network)
+}
+
+fn learn_verifier(cast: &Cast, detectors: &[Detector; 2], control: &Control) -> Result<BoostedTrees> {
+    let generator = SceneGenerator::new(cast, detectors[0].scale(), 3);
+    let rows = each(control, "simulating for the verifier", &Vec::from_iter(0..SCENES[2]), |&index| {
+        let (truth, detector) = (generator.scene(index, &control.silent())?, &detectors[usize::from(index % 3 == 0)]);
+        let scored = detector.score(&truth.scene, detector.propose(&truth.scene));
+        let chosen = scored.best_disjoint().into_iter().map(|index| &scored.candidates[index]);
+        let rows = chosen.filter(|candidate| candidate.probability() > 0.1).filter_map(|candidate| {
+            let is_right = |(object, overlap, _)| overlap > 0.5 && class_of(truth.roles[object]) == candidate.category;
+            let target = f32::from(truth.best_match(&candidate.group).is_some_and(is_right));
+            Some(Row { features: detector.evidence(&truth.scene, candidate)?.to_vector(), target, weight: 1.0 })
+        });
+        Ok(rows.collect::<Vec<_>>())
+    })?;
+    {
+        let r = rows.concat();
+        eprintln!(
+            "{} rows {} right; net>0 {} right {}",
+            r.len(),
+            r.iter().map(|r| r.target).sum::<f32>(),
+            r.iter().filter(|r| r.features[0] > 0.0).count(),
+            r.iter().filter(|r| r.features[0] > 0.0).map(|r| r.target).sum::<f32>()
+        );
+    } // LAB
+    Ok(BoostedTrees::new(Evidence::COUNT).boosted(&rows.concat(), VERIFIER_TREES, 3)?)
+}
+
+/// The shipped network's, of a whole object.
+fn class_of(role: Role) -> usize {
+    if let Role::Kind(kind) = role { kind.min(EVERYDAY.len()) } else { EVERYDAY.len() }
+}
