@@ -38,11 +38,18 @@ impl Console {
     /// Says so if the model has to be rebuilt.
     pub fn load_model(&self, path: &Path) -> geons::Result<Model> {
         let model = Model::load(path, &self.control)?;
-        if model.was_rebuilt() && !self.quiet {
+        if model.was_rebuilt() {
             let note = "another release made this model, so it was rebuilt from its examples; `geons train -m OLD -o NEW` saves that time";
-            self.bar.suspend(|| _ = writeln!(io::stderr(), "note: {}: {note}", path.display()));
+            self.note(path, note);
         }
         Ok(model)
+    }
+
+    /// Tells the user something about a file that is no error.
+    pub fn note(&self, path: &Path, note: &str) {
+        if !self.quiet {
+            self.bar.suspend(|| _ = writeln!(io::stderr(), "note: {}: {note}", path.display()));
+        }
     }
 
     /// Prints `result` as JSON, or else the text for people.

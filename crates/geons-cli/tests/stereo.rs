@@ -101,7 +101,7 @@ fn mistakes_get_a_message_and_write_nothing() {
         ("stereo left.png right.png --camera calib.txt --disparity c.ply", 2, "must end in .pfm or .png"),
         ("find left.png --right right.png -o c.ply", 1, "needs its calibration"),
         ("find left.png --right right.png --camera calib.txt -o right.png", 1, "also an input"),
-        ("find left.png --right right.png --camera in.yml ex.yml", 1, "--camera before each"),
+        ("find left.png --right right.png --camera in.yml ex.yml", 1, "as a camera. (--camera)"),
         ("find left.png --camera calib.txt", 1, "not metric depth"),
         ("find left.png --camera in.yml --camera ex.yml", 1, "--right"),
         ("find left.png --camera calib.txt --nearest 1", 2, "--right"),

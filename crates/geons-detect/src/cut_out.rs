@@ -1,8 +1,10 @@
 //! Cutting an object out of a capture that still has its table and room in it.
 
+use std::collections::BTreeMap;
+
 use geons_error::{Error, Result};
 use geons_scan::{Mesh, Scan, Station};
-use geons_surface::statistics::{Moments, quantile, spread};
+use geons_surface::statistics::{Moments, median, quantile, spread};
 use geons_surface::{Control, Surface, rms_radius};
 use glam::Vec3;
 
@@ -11,6 +13,8 @@ use crate::scene::{NO_PART, Scene, SceneGraph, Segments};
 
 /// An example is thinned to at most this many points, or a mesh to about as many triangles.
 pub const MOST_POINTS: usize = 5000;
+/// The share of a part that a mask must hold for the part to be its object's.
+const MASKED: f32 = 0.35;
 /// A table reaches at least this many times as far as the object on it.
 const TABLE_MARGIN: f32 = 2.5;
 /// In metres: a depth camera cannot tell anything lower from its table.
@@ -159,4 +163,34 @@ pub fn thinned(scan: &Scan, limit: usize) -> Scan {
         points = spread(&Surface::new(scan, voxel).samples, limit).map(|sample| sample.position).collect();
     }
     Scan { origin: scan.origin, stations: stations.into_iter().collect(), ..Scan::from_points(points) }
+}
+
+/// `labels`, one for each point of `scan`, without what a mask that was drawn by eye takes in beside its object: the
+/// table, and the edges of whatever lies behind.
+pub fn cleaned_masks(scan: &Scan, labels: &[i32]) -> Vec<i32> {
+    let objects = labels.iter().max().map_or(0, |&last| (last + 1).max(0) as usize);
+    let mut points = vec![Vec::new(); objects];
+    for (&point, &label) in scan.points.iter().zip(labels).filter(|(point, label)| **label >= 0 && point.is_finite()) {
+        points[label as usize].push(point);
+    }
+    let radii: Vec<f32> =
+        points.into_iter().map(|own| rms_radius(&Scan::from_points(own))).filter(|radius| radius.is_normal()).collect();
+    let Some(unit) = median(radii.iter().copied()).filter(|_| scan.triangles.is_empty()) else {
+        return labels.to_vec();
+    };
+    let scale = Scale { unit, voxel: unit / Scale::VOXELS, largest: 4.0 * radii.into_iter().fold(unit, f32::max) };
+    let Scene { graph, surface, part_of, .. } = Scene::of_segments(segments_of(scan, scale), scale, None);
+
+    let mut masked = BTreeMap::<(u32, i32), usize>::new();
+    for (sample, &part) in part_of.iter().enumerate().filter(|(_, part)| **part != NO_PART) {
+        *masked.entry((part, labels[surface.source_of(sample)])).or_default() += 1;
+    }
+    // A part stays in a mask that holds much of it. Boxes that stand flush share their parts.
+    let stays = |part: u32, label: i32| {
+        masked
+            .get(&(part, label))
+            .is_some_and(|&count| count as f32 > MASKED * graph.parts[part as usize].samples.len() as f32)
+    };
+    let parts = surface.labels_of_samples(|sample| part_of[sample].cast_signed());
+    labels.iter().zip(parts).map(|(&label, part)| if stays(part.cast_unsigned(), label) { label } else { -1 }).collect()
 }

@@ -48,7 +48,7 @@ fn rescale_part(part: &mut Part, factor: f32) {
     part.primitive = part.primitive.map(|primitive| primitive.scaled(factor));
     part.points.iter_mut().for_each(|point| point.position *= factor);
     (part.center, part.area) = (part.center * factor, part.area * factor * factor);
-    let Rim { on_support, hidden, open } = &mut part.rim;
+    let Rim { on_support, hidden, open, unread } = &mut part.rim;
     let lengths = [
         &mut part.radius,
         &mut part.noise,
@@ -57,6 +57,7 @@ fn rescale_part(part: &mut Part, factor: f32) {
         &mut on_support.step,
         hidden,
         open,
+        unread,
     ];
     lengths.into_iter().chain(&mut part.extents).for_each(|length| *length *= factor);
 }

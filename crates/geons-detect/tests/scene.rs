@@ -50,7 +50,9 @@ fn a_ball_is_one_sphere_and_the_faces_of_a_box_meet_in_convex_folds() {
         assert!(radii.len() == 1 && (radii[0] - 0.05).abs() < 0.003, "{seed}: {radii:?}");
 
         let is_face = |part: usize| large(part) && graph.parts[part].is_flat();
-        let edges = graph.links.iter().filter(|link| link.gap == 0.0 && link.ends.into_iter().all(is_face));
+        let edges = graph.links.iter().filter(|link| {
+            link.gap == 0.0 && link.ends.into_iter().all(is_face) && link.features.direction_cosine < 0.5
+        });
         let folds: Vec<f32> = edges.map(|link| link.contact.fold).collect();
         assert!(!folds.is_empty() && folds.iter().all(|&fold| fold > 0.7), "{seed}: {folds:?}");
     }

@@ -23,12 +23,6 @@ pub(crate) fn parse(text: &str) -> Result<Value> {
     }
 }
 
-/// Reads a JSON file as a `T`.
-pub fn read_json<T: serde::de::DeserializeOwned>(path: &std::path::Path) -> Result<T> {
-    let parsed = serde_json::from_str(&crate::formats::lines::decode(&crate::file::open(path)?));
-    parsed.map_err(|cause| Error::new(format!("invalid JSON: {cause}")).in_file(path))
-}
-
 fn check_nesting(depth: usize) -> Result<()> {
     limits::check(depth, limits::NESTING, "levels of nesting")
 }

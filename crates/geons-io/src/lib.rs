@@ -6,6 +6,7 @@ mod describe;
 mod document;
 mod file;
 mod formats;
+mod json;
 mod labels;
 mod options;
 mod output;
@@ -16,7 +17,6 @@ mod write;
 pub use artwork::{Artwork, Material, Piece, Texture, linear_from_srgb, srgb_from_linear};
 pub use camera::{Calibration, CameraSource, StereoRig};
 pub use describe::{Description, ScanDescription, describe};
-pub use document::read_json;
 pub use file::visible_entries;
 pub use formats::images::Photo;
 pub use formats::{Format, is_scan_file};
@@ -24,6 +24,7 @@ pub use geons_scan::{
     Arrays, BadOption, Bounds, Camera, Error, Grid, Lens, Mesh, Positions, Remedy, Scan, Station, Unit, limits,
 };
 use geons_scan::{contents, error};
+pub use json::read_json;
 pub use labels::read_labels;
 pub use options::ReadOptions;
 pub use output::{refuse_overwriting, write_atomically};

@@ -17,6 +17,11 @@ pub fn bad_value(message: impl Display) -> PyErr {
     PyValueError::new_err(message.to_string())
 }
 
+/// A `UserWarning`.
+pub fn warn(py: Python<'_>, note: &str) -> PyResult<()> {
+    py.import("warnings")?.call_method1("warn", (note,)).map(drop)
+}
+
 /// `options`, or a `ValueError` if the library's `check` refuses them.
 pub fn checked<T>(options: T, check: impl FnOnce(&T) -> std::result::Result<(), BadOption>) -> PyResult<T> {
     check(&options).map(|()| options).map_err(bad_value)

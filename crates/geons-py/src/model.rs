@@ -5,11 +5,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use geons::{Assets, Control, FindOptions};
-use pyo3::exceptions::PyUserWarning;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyType};
 
-use crate::error::Result;
+use crate::error::{Result, warn};
 use crate::findings::Found;
 use crate::keywords::{Given, Keywords};
 use crate::reading::Reading;
@@ -32,12 +31,17 @@ pub fn load(py: Python<'_>, path: Option<PathBuf>) -> PyResult<Model> {
     Model::loaded(py, |control| path.map_or_else(geons::Model::built_in, |path| geons::Model::load(&path, control)))
 }
 
+fn warn_of_depth_scale(py: Python<'_>, found: &geons::Objects) -> PyResult<()> {
+    let note = |units| format!("the depths were taken as millimetres, but show objects with depth_scale={units}");
+    found.suspected_depth_scale.map_or(Ok(()), |units| warn(py, &note(units)))
+}
+
 impl Model {
     fn loaded(py: Python<'_>, load: impl FnOnce(&Control) -> geons::Result<geons::Model> + Send) -> PyResult<Self> {
         let model = work(py, |control| Ok(load(control)?))?;
         if model.was_rebuilt() {
-            let note = c"another release made this model, so it was rebuilt from its examples; save it again";
-            PyErr::warn(py, &py.get_type::<PyUserWarning>(), note, 1)?;
+            let note = "another release made this model, so it was rebuilt from its examples; save it again";
+            warn(py, note)?;
         }
         Ok(Self(Arc::new(model)))
     }
@@ -76,6 +80,7 @@ impl Model {
         let (reading, options) = Keywords::parse(py, options, |own| Ok((own.reading_at_any_scale()?, own.find()?)))?;
         let source = Source::new(scan, &reading)?;
         let (objects, scan) = work(py, |control| self.search(source, &reading, &options, control))?;
+        warn_of_depth_scale(py, &objects)?;
         Found::Objects(objects).with(py, scan)
     }
 
@@ -98,6 +103,7 @@ impl Model {
             scan.files.extend(assets.files().filter_map(|file| std::path::absolute(file).ok()));
             Ok((assets.place(objects, &options, control)?, scan))
         })?;
+        warn_of_depth_scale(py, &placements.found)?;
         Found::Placements(placements).with(py, scan)
     }
 

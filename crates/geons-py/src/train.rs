@@ -8,7 +8,7 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyMapping;
 
-use crate::error::{Result, bad_value, named};
+use crate::error::{Result, bad_value, named, warn};
 use crate::keywords::{Given, Keywords};
 use crate::model::Model;
 use crate::reading::{Reading, path_of};
@@ -33,10 +33,10 @@ pub fn train(
     let (reading, changes) = Keywords::parse(py, options, |given| Ok((given.reading()?, given.train()?)))?;
     let examples = examples.map(|examples| ExampleSource::new(examples, &reading)).transpose()?;
     let old = model.map(source_of).transpose()?.unwrap_or_default();
-    work(py, |control| {
-        let more = examples.map(|examples| examples.read(&reading, control)).transpose()?.unwrap_or_default();
-        Ok(Model(Arc::new(old.updated(more, &changes)?.train(control)?)))
-    })
+    let more =
+        work(py, |control| examples.map(|examples| examples.read(&reading, control)).transpose())?.unwrap_or_default();
+    more.notes().iter().try_for_each(|note| warn(py, note))?;
+    work(py, |control| Ok(Model(Arc::new(old.updated(more, &changes)?.train(control)?))))
 }
 
 fn source_of(model: &Bound<'_, PyAny>) -> PyResult<ModelSource> {

@@ -12,15 +12,17 @@ use crate::{Draw, Maker, Mesh};
 pub const EVERYDAY: [Maker; 6] =
     [("ball", ball), ("bottle", bottle), ("bowl", bowl), ("box", carton), ("can", can), ("mug", mug)];
 
-/// A true ball, or a round fruit: a little flat, with a dent at the stalk.
+/// A true ball, or a round fruit: a little flat, square in the shoulders, and with a dent at the stalk.
 fn ball(rng: &mut Rng) -> Mesh {
-    if rng.chance(0.3) {
+    if rng.chance(0.25) {
         return objects::ball(rng);
     }
-    let (radius, flatness) = (rng.between(0.02, 0.048), rng.between(0.8, 1.03));
+    let (radius, flatness) = (rng.between(0.02, 0.045), rng.between(0.75, 1.03));
+    let power = rng.between(0.68, 1.0);
     let dent = if rng.bool() { rng.between(0.0, 0.2) } else { 0.0 };
     let profile = (0..=14).map(|step| {
         let on_ball = Vec2::from_angle(PI * (step as f32 / 14.0 - 0.5));
+        let on_ball = on_ball.abs().powf(power) * on_ball.signum();
         [on_ball.x * radius, radius * flatness * (1.0 + on_ball.y * (1.0 - dent * (-12.0 * on_ball.x.powi(2)).exp()))]
     });
     Mesh::lathe(&profile.collect::<Vec<_>>()).stretched(Vec3::new(rng.between(0.96, 1.04), 1.0, 1.0))

@@ -6,12 +6,16 @@ use glam::Vec2;
 
 use crate::{Draw, Sensor};
 
+/// The tangent of the steepest slope that a stiff matcher follows.
+const STEEPEST: f32 = 0.8;
+
 impl Sensor {
     /// What it reports of a perfect rendering. Pixels without a depth become infinite.
     pub(crate) fn measure(&self, ideal: &Canvas, rng: &mut Rng) -> Canvas {
         let (width, height) = (self.width, self.height);
         let mut seen = ideal.clone();
         self.drop_unseen(&mut seen, rng);
+        (0..self.stiffness).for_each(|_| self.limit_slopes(&mut seen));
         self.fatten(&mut seen);
 
         let mut jittered = seen.clone();
@@ -31,6 +35,9 @@ impl Sensor {
         if self.holes > 0.0 {
             self.punch_holes(&mut jittered, ideal, rng);
         }
+        if self.lumps > 0.0 {
+            self.add_lumps(&mut jittered, rng);
+        }
         if self.warp > 0.0 {
             let ripple = self.noise_field(0.25 * self.focal, rng);
             jittered.depths.iter_mut().zip(ripple).for_each(|(depth, ripple)| *depth *= 1.0 + self.warp * ripple);
@@ -45,6 +52,37 @@ impl Sensor {
 
     fn bridges(&self, depth: f32, other: f32) -> bool {
         (depth - other).abs() < self.bridged_jump * depth
+    }
+
+    /// Draws each pixel of an object forwards until it lies no more than about a pixel's width behind its neighbours.
+    fn limit_slopes(&self, canvas: &mut Canvas) {
+        let depths = canvas.depths.clone();
+        for pixel in (self.width..depths.len() - self.width).filter(|&pixel| canvas.ids[pixel] != 0) {
+            let around = [pixel - 1, pixel + 1, pixel - self.width, pixel + self.width];
+            let own = around
+                .into_iter()
+                .filter(|&other| canvas.ids[other] == canvas.ids[pixel] && self.bridges(depths[other], depths[pixel]));
+            canvas.depths[pixel] =
+                own.map(|other| depths[other] * (1.0 + STEEPEST / self.focal)).fold(depths[pixel], f32::min);
+        }
+    }
+
+    /// Gives each object lumps of its own. Light that enters its skin also makes it seem farther.
+    fn add_lumps(&self, canvas: &mut Canvas, rng: &mut Rng) {
+        let objects = canvas.ids.iter().copied().max().unwrap_or(0);
+        let skins: Vec<[f32; 2]> =
+            (0..objects).map(|_| [rng.between(0.15, 1.0), rng.f32().powi(3)].map(|share| share * self.lumps)).collect();
+        let field = self.noise_field(rng.between(0.006, 0.016) * self.focal, rng);
+        for ((depth, &id), lump) in canvas
+            .depths
+            .iter_mut()
+            .zip(&canvas.ids)
+            .zip(field)
+            .filter(|((depth, id), _)| **id != 0 && depth.is_finite())
+        {
+            let [roughness, translucency] = skins[id as usize - 1];
+            *depth += roughness * lump * depth.powi(2) + 1.5 * translucency;
+        }
     }
 
     /// Moves each outline outwards or inwards, as a matching window does.

@@ -37,6 +37,10 @@ pub struct Sensor {
     pub holes: f32,
     /// The deviation of a slow ripple across the image, at 1 m.
     pub warp: f32,
+    /// Pixels over which its matching window cannot follow a steep slope, so that round things come out pointed.
+    pub stiffness: usize,
+    /// The greatest deviation at 1 m of the lumps on an object, which its print, gloss or translucency adds.
+    pub lumps: f32,
 }
 
 impl Sensor {
@@ -57,6 +61,8 @@ impl Sensor {
         fattening: 0.0,
         holes: 0.0,
         warp: 0.0,
+        stiffness: 0,
+        lumps: 0.0,
     };
 
     /// A phone's depth map: small, smooth, and blurred across edges.
@@ -98,7 +104,7 @@ impl Sensor {
     /// Kinect and Xtion: steps in depth, ragged edges, and a shadow beside each object.
     fn structured_light(self, rng: &mut Rng) -> Self {
         Self {
-            noise: rng.between(0.0005, 0.0017),
+            noise: rng.between(0.0006, 0.002),
             grain: rng.between(2.0, 6.0),
             step: rng.between(0.002, 0.0031),
             edge_jitter: rng.between(0.4, 1.8),
@@ -107,6 +113,8 @@ impl Sensor {
             bridged_jump: rng.between(0.015, 0.04),
             baseline: if rng.chance(0.35) { 0.0 } else { rng.between(0.02, 0.08) },
             fattening: rng.between(-2.5, 1.0),
+            stiffness: rng.index(7),
+            lumps: rng.between(0.0005, 0.007),
             ..self
         }
     }
@@ -126,6 +134,8 @@ impl Sensor {
             fattening: rng.between(-1.0, 3.0),
             holes: 0.3 * self.holes,
             grazing: 0.5 * self.grazing,
+            stiffness: rng.index(4),
+            lumps: rng.between(0.0, 0.005),
             ..self
         }
     }
@@ -142,6 +152,7 @@ impl Sensor {
             bridged_jump: rng.scale_between(0.03, 0.3),
             baseline: 0.0,
             warp: 2.0 * self.warp,
+            lumps: rng.between(0.0, 0.003),
             ..self
         }
     }
@@ -182,6 +193,7 @@ impl Sensor {
             edge_jitter: self.edge_jitter / factor,
             window: ((self.window as f32 / factor).round() as usize).max(1),
             fattening: self.fattening / factor,
+            stiffness: (self.stiffness as f32 / factor) as usize,
             ..self
         }
     }

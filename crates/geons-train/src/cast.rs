@@ -13,7 +13,7 @@ use crate::solid::Solid;
 /// The procedural kinds: those of [`EVERYDAY`], and then those of [`CLUTTER`].
 pub(crate) const KINDS: usize = EVERYDAY.len() + CLUTTER.len();
 /// How often each everyday kind is drawn. Boxes make the stacks that are hardest to part.
-const EVERYDAY_SHARES: [usize; 6] = [4, 3, 3, 10, 6, 4];
+const EVERYDAY_SHARES: [usize; 6] = [6, 3, 3, 11, 7, 4];
 /// The same of a jumble of solids, beside 1 for each kind of clutter.
 const JUMBLES: usize = 8;
 

@@ -18,6 +18,7 @@ pub struct Examples {
     pub(crate) categories: Vec<String>,
     pub(crate) objects: Vec<Example>,
     pub(crate) background: Vec<Scan>,
+    pub(crate) notes: Vec<String>,
 }
 
 /// One object to learn from.
@@ -63,9 +64,14 @@ impl Examples {
         &self.background
     }
 
+    /// What was left out when they were read, and why.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
     /// From the three lists that another set gave; `None` if they do not fit each other.
     pub fn from_lists(categories: Vec<String>, objects: Vec<Example>, background: Vec<Scan>) -> Option<Self> {
-        Some(Self { categories, objects, background }).filter(Self::is_consistent)
+        Some(Self { categories, objects, background, notes: Vec::new() }).filter(Self::is_consistent)
     }
 
     /// Adds `more`. An object that is here already moves to its category in `more`, which corrects a wrong label, and

@@ -3,9 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use geons_detect::cut_out::{MOST_POINTS, thinned};
+use geons_detect::cut_out::{MOST_POINTS, cleaned_masks, thinned};
 use geons_error::{Error, Result};
 use geons_io::{Format, ReadOptions, is_scan_file, read, visible_entries};
+use geons_scan::Scan;
+use geons_surface::statistics::median;
 use geons_surface::{Control, rms_radius};
 use rayon::prelude::*;
 
@@ -16,6 +18,9 @@ use crate::labelled::LabelledScenes;
 pub const BACKGROUND: &str = "_background";
 /// Downloaded models often come in folders of their own. The limit also ends a loop of links.
 const DEEPEST: usize = 4;
+
+/// A labelled object that is this many times as large or as small as its category's median has a wrong mask.
+const ABSURD: f32 = 3.0;
 
 impl Examples {
     /// Reads each scan and mesh under `folder/CATEGORY/`, and passes over other files. Pictures are taken for depth
@@ -47,22 +52,53 @@ impl Examples {
         Ok(examples)
     }
 
-    /// Each labelled object that shows enough points, named `scans/FILE#INDEX`.
+    /// Each labelled object, cut out by its cleaned mask and named `scans/FILE#INDEX`.
     fn cut_from(scenes: &LabelledScenes, control: &Control) -> Result<Self> {
         let mut examples = Self::default();
         for (done, path) in scenes.scans.iter().enumerate() {
             control.report("reading scenes", done, scenes.scans.len())?;
-            let (scene, file) = (scenes.read(path)?, path.file_name().unwrap_or_default().to_string_lossy());
+            let (mut scene, file) = (scenes.read(path)?, path.file_name().unwrap_or_default().to_string_lossy());
+            scene.labels = cleaned_masks(&scene.scan, &scene.labels);
             let cut = |(index, category): (usize, &Option<String>)| {
-                let object = Some(scene.object(index)).filter(|object| rms_radius(object).is_normal())?;
-                let (name, scan) = (format!("scans/{file}#{index}"), thinned(&object, MOST_POINTS));
+                let (name, object) = (format!("scans/{file}#{index}"), scene.object(index));
+                let scan =
+                    if rms_radius(&object).is_normal() { thinned(&object, MOST_POINTS) } else { Scan::default() };
                 let file_unit = scenes.options.unit.unwrap_or_default().metres();
                 Some((category.clone()?, Example { name, scan, was_cut_out: true, category: 0, file_unit }))
             };
             let objects: Vec<_> = scene.categories.par_iter().enumerate().filter_map(cut).collect();
             objects.into_iter().try_for_each(|(category, example)| examples.push(&category, example))?;
         }
-        Ok(examples)
+        examples.without_absurd_sizes()
+    }
+
+    /// Without those whose size shows that their mask is wrong, each of which gets a note.
+    fn without_absurd_sizes(self) -> Result<Self> {
+        let radii: Vec<f32> = self.objects.par_iter().map(|example| rms_radius(&example.scan)).collect();
+        let usual = |category: usize| {
+            let own = self
+                .objects
+                .iter()
+                .zip(&radii)
+                .filter(|(example, radius)| example.category == category && radius.is_normal());
+            median(own.map(|(_, &radius)| radius)).unwrap_or(1.0)
+        };
+        let usual: Vec<f32> = (0..self.categories.len()).map(usual).collect();
+        let mut kept = Self::default();
+        for (example, radius) in self.objects.into_iter().zip(radii) {
+            let (name, category, ratio) =
+                (&example.name, &self.categories[example.category], radius / usual[example.category]);
+            if !ratio.is_normal() {
+                kept.notes.push(format!("{name} was left out: its mask holds nothing that rises from the table"));
+            } else if !(ABSURD.recip()..ABSURD).contains(&ratio) {
+                kept.notes.push(format!(
+                    "{name} was left out: it is {ratio:.2} times the size of a usual {category}, so check its mask"
+                ));
+            } else {
+                kept.push(category, example)?;
+            }
+        }
+        Ok(kept)
     }
 
     /// The files that [`Self::read`] reads, each with its category, in a fixed order.

@@ -1,5 +1,5 @@
 //! Learning the [`Prior`] and the built-in model, from procedural shapes alone and from far more scenes than a user
-//! would wait for. Each stage has scenes of its own, so that it learns from the errors that the one before makes on new ones.
+//! would wait for. Each stage has new scenes, so that it learns from the errors that the one before makes on new ones.
 
 use fastrand::Rng;
 use geons_detect::grouping::{GroupFeatures, Grouper};
@@ -10,6 +10,7 @@ use geons_learn::{BoostedTrees, Features, Network, Row, Schedule, TrainingCase};
 use geons_sim::EVERYDAY;
 use geons_surface::Control;
 use geons_surface::statistics::spread;
+use rayon::prelude::*;
 
 use crate::cast::{Cast, Role};
 use crate::examples::Examples;
@@ -18,18 +19,18 @@ use crate::options::TrainOptions;
 use crate::prior::Prior;
 use crate::progress::each;
 use crate::study::Study;
-use crate::synthetic::boosted;
+use crate::synthetic::{SyntheticScene, boosted};
 use crate::train::{Trained, learn};
 
 /// Scenes for the grouping, for the network, and for the verifier.
-const SCENES: [usize; 3] = [1500, 4000, 800];
+const SCENES: [usize; 3] = [1800, 2800, 700];
 /// Procedural objects for each share of a kind.
 const VARIETY: usize = 80;
 const GROUPING_TREES: usize = 240;
 const VERIFIER_TREES: usize = 90;
 /// The units of the network's hidden layers.
 const HIDDEN: [usize; 2] = [192, 96];
-const SCHEDULE: Schedule = Schedule { epochs: 24, rate: 0.003, seed: 0 };
+const SCHEDULE: Schedule = Schedule { epochs: 36, rate: 0.003, seed: 0 };
 /// The built-in model's examples of each everyday kind. Balls vary least, and boxes most.
 const EXAMPLES: [usize; 6] = [5, 10, 8, 28, 16, 12];
 
@@ -50,11 +51,12 @@ pub fn pretrain(control: &Control) -> Result<Pretrained> {
     let study = Study::of(&examples, Method::Standard, options.seed, control)?;
     let scale = study.scale;
     let keep = std::env::var("KEEP").unwrap_or_default(); // LAB
-    let grouper = if keep.contains('g') { Prior::shipped().grouper } else { learn_grouper(&cast, scale, control)? }; // LAB
+    let (grouper, scenes) =
+        if keep.contains('g') { (Prior::shipped().grouper, vec![]) } else { learn_grouper(&cast, scale, control)? }; // LAB
     let network = if keep.contains('n') {
         Prior::shipped().judge.network
     } else {
-        learn_network(&cast, scale, &grouper, control)?
+        learn_network(&cast, scale, &grouper, scenes, control)?
     }; // LAB
     let mut prior = Prior { grouper, judge: Judge { network, verifier: BoostedTrees::new(Evidence::COUNT) } };
     let (mut learnt, ..) = learn(&examples, study, prior.clone(), false, &options, control)?;
@@ -79,25 +81,35 @@ fn everyday_examples() -> Result<Examples> {
     Ok(examples)
 }
 
-fn learn_grouper(cast: &Cast, scale: Scale, control: &Control) -> Result<Grouper> {
+fn learn_grouper(cast: &Cast, scale: Scale, control: &Control) -> Result<(Grouper, Vec<SyntheticScene>)> {
     // Other models measure in other units.
-    let generators = [1.0, 0.8, 1.0, 1.3]
+    let generators = [1.0, 0.85, 1.0, 1.2]
         .map(|factor| SceneGenerator::new(cast, Scale { largest: scale.largest, ..scale.scaled(factor) }, 1));
     let scene = |&index: &usize| Ok(generators[index % generators.len()].scene(index, &control.silent())?.lightened());
     let scenes = each(control, "simulating for the grouping", &Vec::from_iter(0..SCENES[0]), scene)?;
     control.report("learning to group", 0, 1)?;
     let blank =
         Grouper { links: BoostedTrees::new(LinkFeatures::COUNT), groups: BoostedTrees::new(GroupFeatures::COUNT) };
-    boosted(blank, &scenes, GROUPING_TREES, 1)
+    Ok((boosted(blank, &scenes, GROUPING_TREES, 1)?, scenes))
 }
 
-fn learn_network(cast: &Cast, scale: Scale, grouper: &Grouper, control: &Control) -> Result<Network> {
+fn learn_network(
+    cast: &Cast,
+    scale: Scale,
+    grouper: &Grouper,
+    earlier: Vec<SyntheticScene>,
+    control: &Control,
+) -> Result<Network> {
     let generator = SceneGenerator::new(cast, scale, 2);
-    let cases = each(control, "simulating for the network", &Vec::from_iter(0..SCENES[1]), |&index| {
-        let contenders = generator.scene(index, &control.silent())?.contenders(grouper).into_iter();
-        Ok(contenders.map(|own| own.case(EVERYDAY.len(), |role| vec![class_of(role)])).collect::<Vec<_>>())
+    let cases_of = |scene: SyntheticScene| {
+        let contenders = scene.contenders(grouper).into_iter();
+        contenders.map(|own| own.case(EVERYDAY.len(), |role| vec![class_of(role)])).collect::<Vec<_>>()
+    };
+    let mut cases: Vec<TrainingCase> = earlier.into_par_iter().flat_map_iter(cases_of).collect();
+    let more = each(control, "simulating for the network", &Vec::from_iter(0..SCENES[1]), |&index| {
+        Ok(cases_of(generator.scene(index, &control.silent())?))
     })?;
-    let cases: Vec<TrainingCase> = cases.into_iter().flatten().collect();
+    cases.extend(more.into_iter().flatten());
     eprintln!("{} cases", cases.len()); // LAB
     let some: Vec<&[f32]> = spread(&cases, 20_000).map(|case| &case.features[..]).collect();
     let mut network = Network::new(&some, &HIDDEN, EVERYDAY.len() + Judge::OTHER_CLASSES, 2);

@@ -42,11 +42,11 @@ pub use demo::{Demo, DemoOptions, Stage, demo};
 pub use evaluate::{Evaluation, TestSet};
 pub use geons_detect as detect;
 /// ```
-/// use geons::{Control, Detector, Tiling, scan::Scan};
+/// use geons::{Control, Model, Tiling, scan::Scan};
 ///
 /// let floor = (0..30_000).map(|index| [(index / 100) as f32 / 100.0, (index % 100) as f32 / 100.0, 0.0].into());
 /// let floor = Scan::from_points(floor.collect());
-/// let tiling = Tiling::new(&floor, &Detector::built_in()?, Some(1.5), &Control::default())?;
+/// let tiling = Tiling::new(&floor, &Model::built_in()?, Some(1.5), &Control::default())?;
 /// assert_eq!(tiling.count(), 3);
 /// assert!(tiling.tile(1).is_some_and(|tile| tile.points.len() > floor.points.len() / 2));
 /// # Ok::<(), geons::Error>(())

@@ -98,14 +98,12 @@ fn the_cloud_lies_on_the_toys_and_they_are_found() {
         for ((scan, unit), (_, right, reported)) in [(&made.scan, 1.0), (&unscaled, size)].into_iter().zip(&mut tallies)
         {
             let found = find(&model, scan);
-            let to_metres = unit / found.metres_per_unit.unwrap_or(1.0);
             *reported += found.objects.len();
             for (((category, _), mesh), pose) in TOYS.iter().zip(&meshes).zip(&poses) {
                 let (low, high) = mesh.bounds();
                 let center = (aim(eyes[0]) * *pose).transform_point3(low.midpoint(high));
                 let mut named = found.objects.iter().filter(|object| object.category.as_deref() == Some(category));
-                *right +=
-                    usize::from(named.any(|object| (object.center.as_vec3() * to_metres).distance(center) < 0.02));
+                *right += usize::from(named.any(|object| (object.center.as_vec3() * unit).distance(center) < 0.02));
             }
         }
     }

@@ -69,10 +69,9 @@ impl Search {
         let (model, scan) = rayon::join(|| self.model.load(console), || self.reading.read(path, &console.control));
         let (model, scan) = (model?, scan?);
         let found = model.detector().find_in_metres(&scan, options, &console.control);
-        Ok(match found.map_err(|cause| cause.in_file(path))? {
-            (Cow::Owned(scaled), objects) => (scaled, objects),
-            (Cow::Borrowed(_), objects) => (scan, objects),
-        })
+        let (in_metres, objects) = found.map_err(|cause| cause.in_file(path))?;
+        note_depth_scale(path, objects.suspected_depth_scale, console);
+        Ok((if let Cow::Owned(scaled) = in_metres { scaled } else { scan }, objects))
     }
 }
 
@@ -87,6 +86,8 @@ struct Listed {
     objects: Vec<Object>,
     #[serde(skip_serializing_if = "Option::is_none")]
     rejected: Option<Vec<Rejected>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    suspected_depth_scale: Option<f32>,
 }
 
 impl Find {
@@ -107,10 +108,12 @@ impl Find {
         }
         let model = search.model.load(console)?;
         let scans = each_scan(&self.scans, &search.reading, console, |scan, control| {
-            let (_, Objects { objects, rejected, .. }) = model.detector().find_in_metres(scan, &options, control)?;
-            Ok(Listed { objects, rejected })
+            let (_, Objects { objects, rejected, suspected_depth_scale, .. }) =
+                model.detector().find_in_metres(scan, &options, control)?;
+            Ok(Listed { objects, rejected, suspected_depth_scale })
         });
         let done = || scans.iter().filter_map(|entry| Some((entry.file.as_str(), entry.result.as_ref()?)));
+        done().for_each(|(file, listed)| note_depth_scale(file.as_ref(), listed.suspected_depth_scale, console));
         for path in &outputs.outputs {
             write_atomically(path, |out| match Format::of(path) {
                 Ok(Format::Json) => write_json(out, &Many { scans: &scans }),
@@ -152,6 +155,15 @@ fn summary(objects: &[Object], rejected: Option<&[Rejected]>) -> String {
         )
     };
     format!("{rows}{}\n{}", count(objects.len(), "object"), rejected.map(reasons).unwrap_or_default())
+}
+
+fn note_depth_scale(path: &Path, suspected: Option<f32>, console: &Console) {
+    if let Some(units) = suspected {
+        console.note(
+            path,
+            &format!("its depths were taken as millimetres, but it shows objects with --depth-scale {units}"),
+        );
+    }
 }
 
 fn reasons(rejected: &[Rejected]) -> String {

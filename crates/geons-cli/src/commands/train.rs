@@ -108,6 +108,7 @@ impl Train {
         let old = self.model.as_deref().map(ModelSource::load).transpose()?.unwrap_or_default();
         let examples = self.examples.as_ref().map(|folder| Examples::read(folder, &reading, &console.control));
         let examples = examples.transpose()?.unwrap_or_default();
+        self.examples.iter().for_each(|folder| examples.notes().iter().for_each(|note| console.note(folder, note)));
         for (folder, example) in
             self.pictures.iter().flat_map(|folder| examples.objects().iter().map(move |e| (folder, e)))
         {

@@ -55,6 +55,8 @@ geons_learn::features! {
         pub hidden: f32,
         /// Its edge that the sensor saw past.
         pub open: f32,
+        /// Its edge beyond which the sensor had no reading.
+        pub unread: f32,
     }
 
     /// A group's size and shape, and how it lies to the nearest support.

@@ -62,7 +62,8 @@ impl Affinities<'_> {
         let parts = &self.scene.parts;
         // For each part outside: its strongest affinity, the weighted sum of them and of the weights.
         let mut pulls: Vec<(usize, [f32; 3])> = Vec::new();
-        let [mut convex, mut smooth, mut concave, mut on_support, mut off_support, mut hidden, mut open] = [0.0; 7];
+        let [mut convex, mut smooth, mut concave, mut on_support, mut off_support, mut hidden, mut open, mut unread] =
+            [0.0; 8];
         for &part in group {
             for (other, link) in self.scene.neighbours(part).filter(|(other, _)| group.binary_search(other).is_err()) {
                 let (affinity, contact) = (self.of_link[link], self.scene.links[link].contact);
@@ -80,7 +81,7 @@ impl Affinities<'_> {
             }
             let rim = parts[part].rim;
             *(if rim.on_support.fold < 0.0 { &mut on_support } else { &mut off_support }) += rim.on_support.length;
-            (hidden, open) = (hidden + rim.hidden, open + rim.open);
+            (hidden, open, unread) = (hidden + rim.hidden, open + rim.open, unread + rim.unread);
         }
         let left_out = |pull: fn([f32; 3]) -> f32| {
             pulls.iter().map(|&(other, sums)| pull(sums) * parts[other].area / area).sum::<f32>()
@@ -88,8 +89,8 @@ impl Affinities<'_> {
         let sizeable = pulls.iter().filter(|(other, _)| parts[*other].area > 0.15 * area);
         let [strongest, strongest_mean] =
             sizeable.fold([0.0f32; 2], |[a, b], (_, sums)| [a.max(sums[0]), b.max(sums[1] / sums[2])]);
-        let [convex, smooth, concave, on_support, off_support, hidden, open] =
-            [convex, smooth, concave, on_support, off_support, hidden, open].map(|length| length / area.sqrt());
+        let [convex, smooth, concave, on_support, off_support, hidden, open, unread] =
+            [convex, smooth, concave, on_support, off_support, hidden, open, unread].map(|length| length / area.sqrt());
         Separation {
             left_out: [left_out(|sums| sums[0]), left_out(|sums| sums[1] / sums[2])],
             strongest_pull: [strongest, strongest_mean],
@@ -100,6 +101,7 @@ impl Affinities<'_> {
             off_support,
             hidden,
             open,
+            unread,
         }
     }
 

@@ -55,7 +55,8 @@ impl Target<'_> {
                 );
             }
             let distortion = (attempt.pose.scale.max_element() / attempt.pose.scale.min_element()).ln();
-            let penalty = if attempt.may_stretch { STRETCH_PENALTY + 0.2 * distortion } else { 1.0 };
+            let penalty =
+                if attempt.may_stretch { STRETCH_PENALTY + 0.2 * distortion + distortion.powi(4) } else { 1.0 };
             // Few things are left upside down, and many look nearly the same that way.
             let is_inverted =
                 template.geometry != Geometry::Box && (attempt.pose.rotation * Vec3::Y).dot(self.up) < -0.7;

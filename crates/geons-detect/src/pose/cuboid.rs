@@ -139,7 +139,7 @@ impl Cuboid {
         let room = self.room.map(|room| Vec3::select(room.cmpgt(Vec3::splat(OPEN * unit)), room, Vec3::ZERO));
         let (seen, most) = (self.size(), self.size() + room[0] + room[1]);
         // Of a lone face no depth was seen at all, so any example has a say.
-        let is_sheet = (0..3).any(|axis| seen[axis] < 0.2 * unit && most[axis] > seen[axis]);
+        let is_sheet = (0..3).any(|axis| seen[axis] < 0.45 * unit && most[axis] > seen[axis]);
         let (deviation, mut weight) = if is_sheet { (6.0 * SAME_SIZE, 1e-12) } else { (SAME_SIZE, AS_SEEN) };
         let mut sum = seen * weight;
         for (example, order) in boxes.iter().flat_map(|example| ORDERS.map(|order| (example, order))) {

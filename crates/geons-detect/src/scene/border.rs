@@ -18,6 +18,8 @@ pub struct Rim {
     pub on_support: Contact,
     /// Where something nearer hides what comes next.
     pub hidden: f32,
-    /// Where the sensor saw past it, or saw nothing.
+    /// Where the sensor saw past it.
     pub open: f32,
+    /// Where it had no reading: at a hole, or at the edge of the image.
+    pub unread: f32,
 }

@@ -70,9 +70,15 @@ impl Segments {
                 .reject_from_normalized(sample.normal);
             if outward.length() > 0.27 * sample.reach {
                 let beyond = [1.0, 2.0].map(|steps| sample.position + outward.normalize() * sample.reach * steps);
-                let is_hidden = visibility
-                    .is_some_and(|visibility| beyond.iter().any(|&point| visibility.clearance(point) < -0.2 * unit));
-                *(if is_hidden { &mut rim.hidden } else { &mut rim.open }) += 0.7 * sample.spacing() * stands_for;
+                let clearances = beyond.map(|point| visibility.map_or(0.0, |visibility| visibility.clearance(point)));
+                let length = if clearances.iter().any(|&clearance| clearance < -0.2 * unit) {
+                    &mut rim.hidden
+                } else if clearances[1].is_nan() {
+                    &mut rim.unread
+                } else {
+                    &mut rim.open
+                };
+                *length += 0.7 * sample.spacing() * stands_for;
             }
         }
         rim

@@ -57,8 +57,12 @@ impl Scene {
     }
 
     pub(crate) fn of_segments(mut segments: Segments, scale: Scale, up: Option<Vec3>) -> Self {
-        let supports = segments.take_supports(scale);
+        let mut supports = segments.take_supports(scale);
         let up = up.or_else(|| up_direction(&supports, &segments, scale)).unwrap_or_default();
+        if !segments.surface.oriented {
+            let level = supports.iter_mut().filter(|support| support.plane.normal.dot(up) < -0.9);
+            level.for_each(|support| support.plane.normal = -support.plane.normal);
+        }
         segments.orient(up);
         segments.cut_at_seams(scale.unit);
         let visibility = segments.viewpoint.and_then(|viewpoint| VisibilityMap::new(&segments.surface, viewpoint));

@@ -17,53 +17,68 @@ const FILE_PRIORS: [(Vec3, f32); 2] = [(Vec3::Z, 5.0), (Vec3::Y, 4.0)];
 /// How much a thing that hangs from the opposite side, as a leg does from its table, takes back.
 const HANGING: f32 = 0.5;
 
+/// What each unit of a level surface's width counts beside one thing that rests on it.
+const BREADTH: f32 = 0.1;
+
+/// One side of a support.
+struct Side {
+    normal: Vec3,
+    area: f32,
+    /// About how many segments rise from it.
+    load: f32,
+}
+
 /// `None` if there is no support.
 pub(super) fn up_direction(supports: &[Support], segments: &Segments, scale: Scale) -> Option<Vec3> {
-    let loads = loads(supports, segments, scale);
-    let facing = |direction: Vec3| {
-        supports.iter().zip(&loads).filter(move |(own, _)| own.plane.normal.dot(direction) > PARALLEL)
-    };
-    let camera_up = camera_up(segments);
+    let (sides, camera_up) = (sides_of(supports, segments, scale), camera_up(segments));
+    let facing = |direction: Vec3| sides.iter().filter(move |side| side.normal.dot(direction) > PARALLEL);
     let merit = |direction: Vec3| {
-        let [load, opposed] = [direction, -direction].map(|way| facing(way).map(|(_, load)| load).sum::<f32>());
-        // Rooms have level surfaces at many heights, and a scanner sees their upper sides.
-        let breadth: f32 = facing(direction).map(|(support, _)| (support.area.sqrt() / scale.unit).ln_1p()).sum();
+        let [load, opposed] = [direction, -direction].map(|way| facing(way).map(|side| side.load).sum::<f32>());
+        let breadth = facing(direction).map(|side| side.area).sum::<f32>().sqrt() / scale.unit;
         let prior = match camera_up {
             Some(up) => (CAMERA_PRIOR * up.dot(direction)).exp(),
             None => FILE_PRIORS.iter().find(|(axis, _)| axis.dot(direction) > PARALLEL).map_or(1.0, |prior| prior.1),
         };
-        ((load - HANGING * opposed).max(0.0) + 0.3 * breadth) * prior
+        ((load - HANGING * opposed).max(0.0) + BREADTH * breadth) * prior
     };
-    let best = supports
-        .iter()
-        .map(|support| (merit(support.plane.normal), support.plane.normal))
-        .max_by(|a, b| a.0.total_cmp(&b.0))?;
-    // The one that bears most is known best where it matters.
-    let weight = |(support, load): &(&Support, &f32)| (1.0 + **load) * support.area.sqrt();
-    facing(best.1).max_by(|a, b| weight(a).total_cmp(&weight(b))).map(|(support, _)| support.plane.normal)
+    let (_, rough) = sides.iter().map(|side| (merit(side.normal), side.normal)).max_by(|a, b| a.0.total_cmp(&b.0))?;
+    if camera_up.is_some() {
+        // A depth camera bends what is far, so the support that bears most is the best guide.
+        let weight = |side: &&Side| (1.0 + side.load) * side.area.sqrt();
+        return facing(rough).max_by(|a, b| weight(a).total_cmp(&weight(b))).map(|side| side.normal);
+    }
+    let refine = |up: Vec3, width: f32| {
+        let pull = |side: &Side| side.normal * side.area / (1.0 + (side.normal.distance(up) / width).powi(4));
+        facing(up).map(pull).sum::<Vec3>().normalize_or(up)
+    };
+    Some([0.3, 0.1, 0.05].into_iter().fold(rough, refine))
 }
 
-/// For each support, about how many segments of an object's size rise from it.
-fn loads(supports: &[Support], segments: &Segments, scale: Scale) -> Vec<f32> {
-    let mut loads = vec![0.0; supports.len()];
+/// The front of each support; and its back too, where the scan does not say which side is outside.
+fn sides_of(supports: &[Support], segments: &Segments, scale: Scale) -> Vec<Side> {
+    let mut loads = vec![[0.0; 2]; supports.len()];
     for segment in &segments.segments {
         let some: Vec<&Sample> =
             spread(&segment.samples, 32).map(|&sample| &segments.surface.samples[sample as usize]).collect();
         let area =
             some.iter().map(|sample| sample.area()).sum::<f32>() * segment.samples.len() as f32 / some.len() as f32;
-        let (middle, blur) =
-            (Moments::of(some.iter().map(|sample| sample.position)).mean(), some[0].reach + 3.0 * some[0].noise);
-        for (support, load) in
-            supports.iter().zip(&mut loads).filter(|(support, _)| support.height_of(middle).is_some())
-        {
-            let heights = some.iter().map(|sample| support.plane.normal.dot(sample.position - support.plane.point));
+        let middle = Moments::of(some.iter().map(|sample| sample.position)).mean();
+        let blur = some[0].reach + 3.0 * some[0].noise;
+        for (support, loads) in supports.iter().zip(&mut loads) {
+            let Some(side) = support.height_of(middle).map(f32::signum) else { continue };
+            let heights =
+                some.iter().map(|sample| side * support.plane.normal.dot(sample.position - support.plane.point));
             let (foot, top) =
                 heights.fold((f32::MAX, f32::MIN), |(foot, top), height| (foot.min(height), top.max(height)));
             let rises = foot.abs() < 0.15 * scale.unit + blur + 0.1 * top && top > 0.3 * scale.unit + blur;
-            *load += f32::from(rises) * (area.sqrt() / scale.unit).min(1.5);
+            loads[usize::from(side < 0.0)] += f32::from(rises) * (area.sqrt() / scale.unit).min(1.5);
         }
     }
-    loads
+    let sides = supports.iter().zip(loads).flat_map(|(&Support { plane, area, .. }, [front, back])| {
+        let both = [(plane.normal, front), (-plane.normal, back)].map(|(normal, load)| Side { normal, area, load });
+        both.into_iter().take(if segments.surface.oriented { 1 } else { 2 })
+    });
+    sides.collect()
 }
 
 /// The top of the image, where the scan is one view in its camera's frame: with y down and z forward, or y up and z back.

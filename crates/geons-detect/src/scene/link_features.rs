@@ -59,6 +59,8 @@ geons_learn::features! {
         pub direction_up: f32,
         /// The length of its edge behind something nearer, over √area.
         pub hidden_rim: f32,
+        /// The same of its edge beyond which the sensor had no reading.
+        pub unread_rim: f32,
         /// The same of its edge on a support.
         pub supported_rim: f32,
         /// The least and the greatest height of the other part's points above its primitive.

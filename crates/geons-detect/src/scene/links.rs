@@ -162,6 +162,7 @@ impl Pair<'_> {
             normal_up: part.mean_normal.dot(up),
             direction_up: part.direction.dot(up).abs(),
             hidden_rim: part.rim.hidden / part.area.sqrt(),
+            unread_rim: part.rim.unread / part.area.sqrt(),
             supported_rim: part.rim.on_support.length / part.area.sqrt(),
             other_heights: [low, high],
             other_distance: sum / others.len() as f32,

@@ -81,8 +81,19 @@ impl Segments {
             let spare = if self.surface.oriented { 0.3 } else { 0.6 } * front;
             let bears_objects =
                 diagonal(&whole) > 5.5 * scale.unit && front > scale.unit.powi(2) && whole.weight as f32 > spare;
-            if outgrows_objects || (bears_objects && behind < 0.15 * front) {
+            // Books of one thickness lie in one plane too.
+            let lies_on = |under: &Support| {
+                under.height_of(center).is_some_and(|height| (0.0..scale.unit).contains(&height))
+                    && under.plane.normal.dot(normal).abs() > 0.95
+            };
+            if outgrows_objects || (bears_objects && behind < 0.15 * front && !supports.iter().any(lies_on)) {
+                let samples = pieces.iter().flat_map(|piece| spread(&self.segments[piece.segment].samples, 256));
+                let distances = samples.map(|&sample| self.surface.samples[sample as usize].position.distance(center));
+                support.radius = distances.fold(support.radius, f32::max) + scale.unit;
                 pieces.iter().for_each(|piece| taken[piece.segment] = true);
+                if std::env::var("UP").is_ok() {
+                    eprintln!("{support:.3?} {outgrows_objects} {}", pieces.len());
+                } // LAB
                 supports.push(support);
             }
         }

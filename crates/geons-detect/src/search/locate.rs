@@ -2,7 +2,7 @@
 
 use geons_shapes::OrientedPoint;
 use geons_surface::statistics::Moments;
-use glam::{DAffine3, DMat4, Quat, Vec3};
+use glam::{DAffine3, DMat4, Quat, Vec2, Vec3};
 
 use super::candidate::Candidate;
 use crate::appearance::log_odds;
@@ -53,7 +53,7 @@ impl Detector {
             unit: graph.unit,
         };
 
-        let templates = if is_known { self.most_similar(candidate) } else { Vec::new() };
+        let templates = if is_known { self.most_similar(candidate, &points) } else { Vec::new() };
         let posed = target.align(self.method, &templates).map(|(index, pose)| {
             let Template { symmetry, flips, .. } = *templates[index];
             (templates[index], Pose { rotation: symmetry.steadiest(flips, pose.rotation, graph.up), ..pose })
@@ -112,8 +112,8 @@ impl Detector {
         }
     }
 
-    /// The examples of the candidate's category that have a view most like it; or, if the likest is a box, all its boxes.
-    fn most_similar(&self, candidate: &Candidate) -> Vec<&Template> {
+    /// The examples of the candidate's category that have a view most like it, and the one nearest in size; or, if the likest is a box, all its boxes.
+    fn most_similar(&self, candidate: &Candidate, points: &[OrientedPoint]) -> Vec<&Template> {
         let (owners, views) = self.views_of(candidate.category);
         let mut ranked: Vec<_> =
             self.classifier.kernel().row(&candidate.graph, views).into_iter().zip(owners).collect();
@@ -127,8 +127,24 @@ impl Detector {
         for (_, &owner) in ranked {
             chosen.extend((chosen.len() < EXAMPLES_TRIED && !chosen.contains(&owner)).then_some(owner));
         }
+        let seen = longest_sides(points);
+        let strain = |&index: &usize| {
+            let size = self.templates[index].size;
+            let sides = Vec2::new(size.max_element(), size.element_sum() - size.max_element() - size.min_element());
+            (sides / seen).map(f32::ln).length_squared()
+        };
+        let nearest = owners.iter().copied().min_by(|a, b| strain(a).total_cmp(&strain(b)));
+        chosen.extend(nearest.filter(|nearest| !chosen.contains(nearest)));
         chosen.into_iter().map(|index| &self.templates[index]).collect()
     }
+}
+
+/// The spans of `points` along their two longest principal axes.
+fn longest_sides(points: &[OrientedPoint]) -> Vec2 {
+    let [_, second, first] = Moments::of(points.iter().map(|point| point.position)).axes_about_mean().vectors;
+    let places = points.iter().map(|point| Vec2::new(point.position.dot(first), point.position.dot(second)));
+    let (low, high) = places.fold((Vec2::MAX, Vec2::MIN), |(low, high), place| (low.min(place), high.max(place)));
+    high - low
 }
 
 fn evidence(candidate: &Candidate, parts: &[&Part], unit: f32, agreement: Agreement) -> Evidence {

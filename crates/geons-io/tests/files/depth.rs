@@ -90,7 +90,7 @@ fn a_calibration_for_another_size_is_scaled_or_refused() {
 
 #[test]
 fn two_cameras_that_fit_are_never_guessed_between() {
-    assert_refused(read_ramp(&with_camera("realsense.json")), "Say which with --camera-name: `color`, `depth`");
+    assert_refused(read_ramp(&with_camera("realsense.json")), "Say which is meant: `color`, `depth`");
     let wrong_name = ReadOptions { camera_name: Some("ir".into()), ..with_camera("realsense.json") };
     assert_refused(read_ramp(&wrong_name), "no camera is named `ir`");
     let sizes_differ = String::from_utf8(sample_bytes("cameras/realsense.json")).unwrap().replacen("16", "20", 1);

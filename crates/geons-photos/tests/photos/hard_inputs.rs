@@ -109,7 +109,7 @@ fn a_sideways_walk_needs_the_focal_length_and_tiny_steps_are_too_weak() {
         )
     };
     let mut album = walk(0.05);
-    assert!(refusal(&album.photos, &sparse()).contains("--camera"));
+    assert!(refusal(&album.photos, &sparse()).contains("Give the camera"));
     album.photos.iter_mut().for_each(|photo| photo.focal = Some(FOCAL));
     album.assert_placed(&run(&album.photos, &sparse()).unwrap(), 5);
     let message =

@@ -46,7 +46,7 @@ fn all_distortion_numbers_are_applied_and_a_baseline_of_no_unit_is_asked_about()
         let studio = raw_rig(&COEFFICIENTS[..count]);
         let (shots, calibration) = (studio.shoot(), opencv_file(&studio, shape));
         shots.assert_gives(&shots.matched(&calibration, &in_millimetres).unwrap().scan(), 0.75, 0.6);
-        assert_refused(shots.matched(&calibration, &StereoOptions::default()), "Give --unit");
+        assert_refused(shots.matched(&calibration, &StereoOptions::default()), "Give the unit");
     }
 }
 
@@ -132,8 +132,8 @@ fn four_cameras_need_two_names_and_one_camera_needs_a_baseline() {
 
     let single = Calibration::parse(br#"{"fx": 450, "fy": 450, "cx": 239.5, "cy": 179.5}"#).unwrap();
     let apart = StereoOptions { baseline: Some(BASELINE), ..StereoOptions::default() };
-    assert_refused(shots.matched(&single, &StereoOptions::default()), "--baseline");
-    assert_refused(shots.matched(&Studio::default().calibration(), &apart), "Leave out --baseline");
+    assert_refused(shots.matched(&single, &StereoOptions::default()), "the baseline in metres");
+    assert_refused(shots.matched(&Studio::default().calibration(), &apart), "Leave the baseline out");
     shots.assert_gives(&shots.matched(&single, &apart).unwrap().scan(), 0.85, 0.5);
 }
 

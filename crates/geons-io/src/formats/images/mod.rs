@@ -4,6 +4,7 @@
 mod jpeg;
 pub(super) mod pfm;
 mod photo;
+mod photo_file;
 pub(super) mod png;
 #[cfg(feature = "more-formats")]
 pub(super) mod tiff;

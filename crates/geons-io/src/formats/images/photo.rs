@@ -1,11 +1,6 @@
 //! Colour images.
 
-use std::io::{self, Write};
-use std::path::Path;
-
-use super::png;
-use crate::error::{Error, Result, bail};
-use crate::file::open;
+use crate::error::{Result, bail};
 use crate::{Grid, limits};
 
 /// A colour image with at least one pixel: sRGB, eight bits a channel, row by row from the top.
@@ -51,30 +46,6 @@ impl Photo {
         let brightest = (0..samples.len()).filter(|index| !is_alpha(index)).map(value).max().unwrap_or(0);
         let shift = 8_u32.saturating_sub(brightest.leading_zeros());
         Self::from_samples(size, channels, limits::tabulate(samples.len(), |index| (value(index) >> shift) as u8)?)
-    }
-
-    /// Reads a PNG, JPEG or TIFF file, whatever its name. The pixels are as stored: an EXIF rotation is not applied.
-    pub fn read(path: &Path) -> Result<Self> {
-        Self::decode(&open(path)?).map_err(|error| error.in_file(path))
-    }
-
-    /// Like [`Self::read`], for a file already in memory.
-    pub fn decode(bytes: &[u8]) -> Result<Self> {
-        match bytes {
-            [0x89, b'P', b'N', b'G', ..] => png::photo(bytes),
-            #[cfg(feature = "more-formats")]
-            [0xFF, 0xD8, ..] => super::jpeg::photo(bytes),
-            #[cfg(feature = "more-formats")]
-            [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => super::tiff::photo(bytes),
-            #[cfg(not(feature = "more-formats"))]
-            [0xFF, 0xD8, ..] | [b'I', b'I', ..] | [b'M', b'M', ..] => Err(crate::formats::left_out("JPEG or TIFF")),
-            _ => Err(Error::new("the photo is neither PNG, JPEG nor TIFF").advise("Save it as one of them.")),
-        }
-    }
-
-    /// Writes it as PNG.
-    pub fn write_png(&self, out: &mut dyn Write) -> io::Result<()> {
-        png::write(out, self)
     }
 
     /// Its width and height.
