@@ -1,6 +1,6 @@
 """Time loading a large cloud beside Open3D, from the same files, which Open3D writes.
 
-Needs numpy, open3d, and `cargo build --release -p geons-scan --example time_read`.
+Needs numpy, open3d, and `cargo build --release -p geons-io --example time_read`.
 Exits 1 if any format loads less than --need times as fast.
 """
 

@@ -32,6 +32,7 @@ for (const command of [
   "shapes scenes/scans/table.pcd --kinds torus -o nothing.html -o nothing.glb",
   "shapes demo.glb -o mesh.html",
   "find scenes/scans/table.pcd -m odd.geons -o find.html -o find.glb",
+  "find scenes/scans/table.pcd --explain --min-probability 1 -o explain.html",
   "place scenes/scans/table.pcd -m odd.geons --assets assets -o from-obj.glb",
   "place scenes/scans/table.pcd -m odd.geons --assets from-obj.glb -o place.html -o from-glb.glb",
 ]) {
@@ -93,6 +94,16 @@ test("a category's name stays text, and its row shows its measures", () =>
     assert.deepEqual(await selected(page), [ODD_NAME]);
     assert.match(await page.locator("li.selected dl").textContent(), /Size[\d. ×]+ mm/);
     assert.equal(await page.locator("b").count(), 0);
+  }));
+
+test("rejected candidates have a layer, and rows that give the reason", () =>
+  visit("explain", DESKTOP, async (page) => {
+    await page.locator("#layers button", { hasText: "scan" }).click();
+    await page.locator("#layers button", { hasText: "primitives" }).click();
+    assert.ok((await look(page)).drawn > 0);
+    await page.locator("#layers button", { hasText: "rejected" }).click();
+    assert.equal((await look(page)).drawn, 0);
+    assert.match(await page.locator("#items").textContent(), /too unlikely/);
   }));
 
 test("a click selects, the mouse steers, and the layers switch", () =>

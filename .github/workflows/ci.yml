@@ -14,7 +14,7 @@ concurrency:
 
 jobs:
   run:
-    # Its Chromium is a Debian package, where Ubuntu's is a snap; and the built-in model's bytes are those of its libm.
+    # Its Chromium is a Debian package, where Ubuntu's is a snap; and a test's checksum is that of its libm.
     container: python:3.11-bookworm
     runs-on: ubuntu-24.04
     timeout-minutes: 60
@@ -29,3 +29,13 @@ jobs:
           targets: wasm32-unknown-unknown
       - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run
+
+  pretrain:
+    # The built-in model's bytes are those of this image's libm.
+    container: python:3.11-bookworm
+    runs-on: ubuntu-24.04
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v5
+      - uses: dtolnay/rust-toolchain@1.95.0
+      - run: .ci/pretrain

@@ -75,3 +75,17 @@ def test_a_pickled_result_keeps_its_labels_but_not_its_scan(model, scan, tmp_pat
 def test_a_pickled_pair_keeps_its_scan(model, inputs):
     pair = geons.stereo("left.png", "right.png", "calib.txt")
     assert np.array_equal(copy_of(pair).disparity, pair.disparity) and model.find(copy_of(pair)) == model.find(pair)
+
+
+def test_an_explanation_has_the_rejected_candidates_and_the_runners_up(model, scan):
+    assert model.find(scan).rejected is None
+    assert all(ball.runner_up.category != "ball" for ball in model.find(scan, explain=True))
+    strict = model.find(scan, explain=True, min_probability=1)
+    assert len(strict) == 0 and ("ball", "unlikely") in [(own.category, own.reason) for own in strict.rejected]
+
+
+def test_a_model_is_trained_further_on_more_examples(inputs):
+    old = geons.load("my.geons")
+    (inputs / "more/tin").mkdir(parents=True)
+    (inputs / "assets/can.ply").rename(inputs / "more/tin/tall.ply")
+    assert sorted(geons.train("more", model=old).categories) == sorted([*old.categories, "tin"])

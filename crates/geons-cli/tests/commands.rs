@@ -191,3 +191,62 @@ fn mistakes_get_a_short_message_and_the_right_code() {
         assert_eq!(sorted(&folder.json(&format!("find mm.ply --unit {unit}"))["objects"], "category"), ["box", "can"]);
     }
 }
+
+#[test]
+fn masks_that_spill_onto_the_table_are_cleaned_and_an_absurd_one_is_named() {
+    let folder = Folder::new();
+    for seed in 0..4 {
+        let Capture { scan, labels, .. } = table(seed);
+        folder.save_frame(&format!("scenes/scans/{seed}.pcd"), &scan);
+        let grown = |pixel: usize| {
+            let around = [0, 5, 10, 5 * 640, 10 * 640].into_iter().flat_map(|by| [pixel + by, pixel.wrapping_sub(by)]);
+            around.filter_map(|other| labels.get(other).copied()).find(|&label| label >= 0).unwrap_or(-1)
+        };
+        let mut masks: Vec<i32> = (0..labels.len()).map(grown).collect();
+        if seed == 3 {
+            // Only a speck of the can is marked.
+            let can: Vec<usize> = (0..labels.len()).filter(|&pixel| labels[pixel] == 1).collect();
+            let middle = scan.points[can[can.len() / 3]];
+            let far = masks.iter_mut().zip(&scan.points).filter(|(mask, _)| **mask == 1);
+            far.for_each(|(mask, point)| *mask = if point.distance(middle) < 0.012 { 1 } else { -1 });
+        }
+        let mut bytes = Vec::new();
+        write_labels_npy(&mut bytes, &masks).unwrap();
+        folder.write(&format!("scenes/truth/{seed}.npy"), bytes);
+        let objects = json!({"objects": [{"category": "box"}, {"category": "can"}]});
+        folder.write(&format!("scenes/truth/{seed}.json"), objects.to_string());
+    }
+    let output = folder.run("train scenes -o my.geons --scenes 60");
+    let notes = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success() && notes.contains("scans/3.pcd#1 was left out"), "{notes}");
+    let found = folder.json("find table.ply -m my.geons");
+    assert_eq!(sorted(&found["objects"], "category"), ["box", "can"]);
+    let info = folder.json("info my.geons");
+    let diagonals = [0, 1].map(|category| info["categories"][category]["diagonal"].as_f64().unwrap());
+    assert!((diagonals[0] - 0.198).abs() < 0.025 && (diagonals[1] - 0.165).abs() < 0.025, "{diagonals:?}");
+}
+
+#[test]
+fn an_explanation_lists_what_was_rejected_and_why() {
+    let folder = Folder::new();
+    let found = folder.json("find table.ply --explain --min-probability 1");
+    let rejected = found["rejected"].as_array().unwrap();
+    let is_can = |candidate: &Value| candidate["category"] == "can" && candidate["reason"] == "unlikely";
+    assert!(found["objects"] == json!([]) && rejected.iter().any(is_can), "{found}");
+    assert!(folder.json("find table.ply --explain")["objects"][0]["runner_up"]["category"].is_string());
+    assert!(folder.text("find table.ply --explain").contains("runner-up"));
+    assert!(folder.json("find table.ply").get("rejected").is_none());
+}
+
+#[test]
+fn a_model_learns_more_examples_without_the_folder_of_its_first() {
+    let (folder, mut rng) = (Folder::new(), Rng::with_seed(1));
+    for number in 0..3 {
+        folder.save_mesh(&format!("first/box/{number}.obj"), HOUSEHOLD[3].1(&mut rng));
+        folder.save_mesh(&format!("more/can/{number}.obj"), HOUSEHOLD[4].1(&mut rng));
+    }
+    folder.text("train first -o old.geons --scenes 40");
+    fs::remove_dir_all(folder.0.path().join("first")).unwrap();
+    folder.text("train more -m old.geons -o new.geons");
+    assert_eq!(sorted(&folder.json("find table.ply -m new.geons")["objects"], "category"), ["box", "can"]);
+}

@@ -12,6 +12,8 @@ const SHARDS: usize = 2;
 const SHARD: usize = 128;
 /// The share of the inputs, and of each hidden layer's units, that each case is trained without.
 const DROPOUT: f32 = 0.15;
+/// The share of the steps that have it. The rest undo its bias, since the network is used with all its units.
+const WITH_DROPOUT: f32 = 0.85;
 const WEIGHT_DECAY: f32 = 0.08;
 /// How much of the running means of the gradient and of its square each step keeps.
 const MEMORY: [f32; 2] = [0.9, 0.99];
@@ -65,7 +67,8 @@ impl Network {
             (1..order.len()).for_each(|last| order.swap(last, rng.u64(..=last as u64) as usize));
             for batch in order.chunks(SHARDS * SHARD) {
                 let seed = rng.u64(..);
-                let gradient = |(shard, cases)| self.gradients(cases, Rng::with_seed(seed ^ shard as u64));
+                let dropout = if (step as f32) < WITH_DROPOUT * steps as f32 { DROPOUT } else { 0.0 };
+                let gradient = |(shard, cases)| self.gradients(cases, dropout, Rng::with_seed(seed ^ shard as u64));
                 let shards: Vec<Vec<Vec<f32>>> = batch.par_chunks(SHARD).enumerate().map(gradient).collect();
                 step += 1;
                 let progress = step as f32 / (steps + 1) as f32;
@@ -83,10 +86,10 @@ impl Network {
     }
 
     /// For each layer, the gradient of the loss on `cases`, each of which comes with its standardised features.
-    fn gradients(&self, cases: &[(&TrainingCase, &Vec<f32>)], mut rng: Rng) -> Vec<Vec<f32>> {
+    fn gradients(&self, cases: &[(&TrainingCase, &Vec<f32>)], dropout: f32, mut rng: Rng) -> Vec<Vec<f32>> {
         let mut values = vec![cases.iter().map(|case| &case.1[..]).collect::<Vec<_>>().concat()];
         for (index, layer) in self.layers.iter().enumerate() {
-            drop_out(&mut values[index], &mut rng);
+            drop_out(&mut values[index], dropout, &mut rng);
             values.push(layer.apply(&values[index], index + 1 < self.layers.len()));
         }
         let mut errors = values.pop().unwrap_or_default();
@@ -97,7 +100,7 @@ impl Network {
         for (index, (layer, inputs)) in self.layers.iter().zip(&values).enumerate().rev() {
             gradients[index] = layer.gradient(inputs, &errors);
             if index > 0 {
-                errors = layer.input_errors(inputs, &errors);
+                errors = layer.input_errors(inputs, &errors, dropout);
             }
         }
         gradients
@@ -114,7 +117,7 @@ impl Layer {
     }
 
     /// The errors of the rectified units that gave `inputs`.
-    fn input_errors(&self, inputs: &[f32], errors: &[f32]) -> Vec<f32> {
+    fn input_errors(&self, inputs: &[f32], errors: &[f32], dropout: f32) -> Vec<f32> {
         let count = self.inputs();
         let transposed = (0..self.outputs)
             .flat_map(|output| (0..count).map(move |input| self.weights[input * self.outputs + output]));
@@ -125,7 +128,7 @@ impl Layer {
             &transposed.collect::<Vec<_>>(),
             count,
         );
-        before.iter_mut().zip(inputs).for_each(|(error, &input)| *error *= f32::from(input > 0.0) / (1.0 - DROPOUT));
+        before.iter_mut().zip(inputs).for_each(|(error, &input)| *error *= f32::from(input > 0.0) / (1.0 - dropout));
         before
     }
 }
@@ -144,10 +147,10 @@ fn output_errors(outputs: &mut [f32], classes: usize, case: &TrainingCase) {
     outputs.iter_mut().for_each(|error| *error = if error.abs() < 1e-9 { 0.0 } else { *error * case.weight });
 }
 
-fn drop_out(values: &mut [f32], rng: &mut Rng) {
+fn drop_out(values: &mut [f32], share: f32, rng: &mut Rng) {
     for eight in values.chunks_mut(8) {
         for (value, draw) in eight.iter_mut().zip(rng.u64(..).to_le_bytes()) {
-            *value *= f32::from(draw >= (256.0 * DROPOUT) as u8) * (1.0 - DROPOUT).recip();
+            *value *= f32::from(draw >= (256.0 * share) as u8) * (1.0 - share).recip();
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The walk kernel between graphs.
 
 use geons::learn::{self, Kernel};
-use geons::{Hyperparameter, Settings};
+use geons::{Hyperparameter, Method, Settings};
 use pyo3::prelude::*;
 use rayon::prelude::*;
 
@@ -10,6 +10,9 @@ use crate::error::{Result, bad_value};
 use crate::graph::{Graph, Layout};
 use crate::keywords::{Given, Keywords};
 use crate::work::work;
+
+/// Training leaves the walks out of the standard method, but whoever asks for this kernel wants them.
+const STANDARD_FLOOR: f32 = 0.5;
 
 /// The kernel between each graph of `a` and each of `b`, which is `a` by default.
 ///
@@ -57,14 +60,19 @@ pub fn gram<'py>(
 /// For users' own features it is the default method's, with one rate for all of a node's and one for all of an edge's.
 fn kernel_for(layout: Layout, settings: &Settings) -> Result<Kernel> {
     let chosen = layout.method.unwrap_or_default().hyperparameters(settings)?;
-    if layout.method.is_some() {
-        return Ok(chosen.kernel());
+    let given_floor = settings.get(&Hyperparameter::Floor).copied();
+    match layout.method {
+        Some(Method::Standard) => {
+            return Ok(Kernel { walk_floor: given_floor.unwrap_or(STANDARD_FLOOR), ..chosen.kernel() });
+        }
+        Some(_) => return Ok(chosen.kernel()),
+        None => {}
     }
     // The floor keeps the walks from overruling a summary, which these graphs lack.
     Ok(Kernel {
         node_rates: vec![chosen[Hyperparameter::Theta]; layout.node_features],
         edge_rates: vec![chosen[Hyperparameter::Gamma]; layout.edge_features],
-        walk_floor: settings.get(&Hyperparameter::Floor).copied().unwrap_or(0.0),
+        walk_floor: given_floor.unwrap_or(0.0),
         ..chosen.kernel()
     })
 }

@@ -20,7 +20,7 @@ pub(crate) fn room(half: Vec2, front: f32, rng: &mut Rng) -> Mesh {
 
     // The rest is laid out with the camera towards +Z.
     let mut around = Mesh::default();
-    if is_on_floor || rng.chance(0.75) {
+    if is_on_floor || rng.chance(0.55) {
         around = sheet(7.0, 7.0).at(0.0, -drop, 0.0);
         for _ in 0..rng.index(6) {
             let piece = furniture(rng).turned(Quat::from_rotation_y(rng.between(0.0, TAU)));

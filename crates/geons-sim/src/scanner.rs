@@ -106,6 +106,8 @@ impl Sensor {
         let objects = ideal.ids.iter().copied().max().unwrap_or(0);
         // For each: the level of the blots' field above which depth is lost, and how far a highlight lowers that.
         let mut finish = |_| match rng.chance(self.holes) {
+            // Of glass and black plastic only scraps are seen.
+            true if rng.chance(0.08) => [rng.between(-1.0, 0.2), 0.0],
             true => [rng.between(0.2, 2.2), if rng.bool() { rng.between(1.0, 3.5) } else { 0.0 }],
             false => [f32::INFINITY, 0.0],
         };
@@ -117,8 +119,11 @@ impl Sensor {
                 let rise = |step: usize| ideal.depths[pixel] - ideal.depths[pixel - step];
                 let slope = Vec2::new(rise(1), rise(self.width)).length() * self.focal / ideal.depths[pixel];
                 // The room has fewer holes, or some frames would have no table.
-                let level =
-                    if canvas.ids[pixel] == 0 { level + 1.0 } else { level - gloss * (1.0 - slope / 0.45).max(0.0) };
+                let level = if canvas.ids[pixel] == 0 {
+                    level.max(0.2) + 1.0
+                } else {
+                    level - gloss * (1.0 - slope / 0.45).max(0.0)
+                };
                 canvas.depths[pixel] = if blot > level { f32::INFINITY } else { canvas.depths[pixel] };
             }
         }

@@ -2,7 +2,7 @@ use geons_scan::Scan;
 use glam::Vec3;
 
 /// A large flat face needs about this many points along its side, however large it is.
-const POINTS_ALONG_A_FACE: f32 = 50.0;
+const POINTS_ALONG_A_FACE: f32 = 120.0;
 /// Points on such a face lie at most this many times as far apart as on a small one.
 const SPARSEST: f32 = 8.0;
 

@@ -10,7 +10,7 @@ use crate::Extent;
 use crate::coarsen::coarsen;
 use crate::lanes::{LANES, Packet};
 use crate::local_fit::fit_around;
-use crate::mesh_points::{points_on_mesh, points_spaced};
+use crate::mesh_points::{area_of_mesh, points_on_mesh, points_spaced};
 use crate::morton::{self, CHUNK};
 use crate::statistics::{median, quantile, spread};
 use crate::voxels::Voxels;
@@ -101,7 +101,8 @@ impl Surface {
             return Self::of_cloud(scan, |extent| extent.finest_voxel().max(voxel).min(COARSEST * voxel));
         }
         let most = MOST_MESH_POINTS.max(2 * scan.points.len());
-        Self::at_scale(&points_spaced(scan, 0.6 * voxel, most), voxel).labelling_vertices_of(scan)
+        let spacing = (0.6 * voxel).min((area_of_mesh(scan) / MESH_POINTS as f32).sqrt());
+        Self::at_scale(&points_spaced(scan, spacing, most), voxel).labelling_vertices_of(scan)
     }
 
     fn of_cloud(scan: &Scan, voxel_for: impl Fn(&Extent) -> f32) -> Self {

@@ -13,9 +13,9 @@ use crate::solid::Solid;
 /// The procedural kinds: those of [`EVERYDAY`], and then those of [`CLUTTER`].
 pub(crate) const KINDS: usize = EVERYDAY.len() + CLUTTER.len();
 /// How often each everyday kind is drawn. Boxes make the stacks that are hardest to part.
-const EVERYDAY_SHARES: [usize; 6] = [6, 3, 3, 11, 7, 4];
-/// The same of a jumble of solids, beside 1 for each kind of clutter.
-const JUMBLES: usize = 8;
+const EVERYDAY_SHARES: [usize; 6] = [7, 3, 3, 11, 7, 5];
+/// The same of each kind of clutter.
+const CLUTTER_SHARES: [usize; 8] = [3, 1, 1, 1, 1, 1, 1, 1];
 
 /// Who an object in a simulated scene is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,12 +41,12 @@ pub(crate) struct Cast<'a> {
 }
 
 impl<'a> Cast<'a> {
-    /// Of no example, and of `variety` procedural objects for each share of a kind.
-    pub fn procedural(variety: usize, seed: u64) -> Self {
+    /// Of no example, and of `variety` procedural objects for each share of a kind. Jumbles of solids have `jumbles` shares.
+    pub fn procedural(variety: usize, jumbles: usize, seed: u64) -> Self {
         let everyday = EVERYDAY.iter().zip(EVERYDAY_SHARES).map(|(maker, share)| (maker.1, share));
-        let kinds = everyday.chain(CLUTTER.iter().map(|maker| (maker.1, 1))).enumerate();
+        let kinds = everyday.chain(CLUTTER.iter().map(|maker| maker.1).zip(CLUTTER_SHARES)).enumerate();
         let makers = kinds.flat_map(|(kind, (make, share))| vec![(Role::Kind(kind), make); share]);
-        let makers: Vec<_> = makers.chain([(Role::Nothing, distractor as _); JUMBLES]).collect();
+        let makers: Vec<_> = makers.chain(vec![(Role::Nothing, distractor as _); jumbles]).collect();
         let made = (0..variety * makers.len()).into_par_iter().map(|index| {
             let ((role, make), mut rng) = (makers[index % makers.len()], rng_for(seed, !(index as u64)));
             (role, Solid::upright(make(&mut rng), &mut rng))

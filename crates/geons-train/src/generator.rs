@@ -47,8 +47,8 @@ impl<'a> SceneGenerator<'a> {
     fn objects(&self, rng: &mut Rng) -> Vec<(Role, Mesh)> {
         let (count, crowding) = match rng.index(10) {
             0 | 1 => (1 + rng.index(4), 0.3),
-            2..5 => (5 + rng.index(10), rng.between(0.0, 0.4)),
-            _ => (5 + rng.index(10), rng.between(0.5, 1.0)),
+            2..5 => (6 + rng.index(12), rng.between(0.0, 0.4)),
+            _ => (5 + rng.index(12), rng.between(0.5, 1.0)),
         };
         let mut drawn: Vec<(Role, Body)> =
             (0..count).map(|_| self.cast.draw(self.growth, self.scale.largest, rng)).collect();

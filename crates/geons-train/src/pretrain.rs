@@ -23,14 +23,16 @@ use crate::synthetic::{SyntheticScene, boosted};
 use crate::train::{Trained, learn};
 
 /// Scenes for the grouping, for the network, and for the verifier.
-const SCENES: [usize; 3] = [1800, 2800, 700];
+const SCENES: [usize; 3] = [2200, 9800, 1600];
 /// Procedural objects for each share of a kind.
-const VARIETY: usize = 80;
+const VARIETY: usize = 120;
+/// The shares of jumbles of solids.
+const JUMBLES: usize = 12;
 const GROUPING_TREES: usize = 240;
 const VERIFIER_TREES: usize = 90;
 /// The units of the network's hidden layers.
 const HIDDEN: [usize; 2] = [192, 96];
-const SCHEDULE: Schedule = Schedule { epochs: 36, rate: 0.003, seed: 0 };
+const SCHEDULE: Schedule = Schedule { epochs: 28, rate: 0.003, seed: 0 };
 /// The built-in model's examples of each everyday kind. Balls vary least, and boxes most.
 const EXAMPLES: [usize; 6] = [5, 10, 8, 28, 16, 12];
 
@@ -45,19 +47,14 @@ pub struct Pretrained {
     pub trained: Trained,
 }
 
-/// Learns all that ships. It takes some minutes.
+/// Learns all that ships. It takes a quarter of an hour on two cores.
 pub fn pretrain(control: &Control) -> Result<Pretrained> {
-    let (examples, options, cast) = (everyday_examples()?, TrainOptions::default(), Cast::procedural(VARIETY, 1));
+    let (examples, options, cast) =
+        (everyday_examples()?, TrainOptions::default(), Cast::procedural(VARIETY, JUMBLES, 1));
     let study = Study::of(&examples, Method::Standard, options.seed, control)?;
     let scale = study.scale;
-    let keep = std::env::var("KEEP").unwrap_or_default(); // LAB
-    let (grouper, scenes) =
-        if keep.contains('g') { (Prior::shipped().grouper, vec![]) } else { learn_grouper(&cast, scale, control)? }; // LAB
-    let network = if keep.contains('n') {
-        Prior::shipped().judge.network
-    } else {
-        learn_network(&cast, scale, &grouper, scenes, control)?
-    }; // LAB
+    let (grouper, scenes) = learn_grouper(&cast, scale, control)?;
+    let network = learn_network(&cast, scale, &grouper, scenes, control)?;
     let mut prior = Prior { grouper, judge: Judge { network, verifier: BoostedTrees::new(Evidence::COUNT) } };
     let (mut learnt, ..) = learn(&examples, study, prior.clone(), false, &options, control)?;
     let detector =
@@ -110,7 +107,6 @@ fn learn_network(
         Ok(cases_of(generator.scene(index, &control.silent())?))
     })?;
     cases.extend(more.into_iter().flatten());
-    eprintln!("{} cases", cases.len()); // LAB
     let some: Vec<&[f32]> = spread(&cases, 20_000).map(|case| &case.features[..]).collect();
     let mut network = Network::new(&some, &HIDDEN, EVERYDAY.len() + Judge::OTHER_CLASSES, 2);
     let report = |epoch: usize| control.report("learning to name", epoch, SCHEDULE.epochs);
@@ -132,16 +128,6 @@ fn learn_verifier(cast: &Cast, detectors: &[Detector; 2], control: &Control) -> 
         });
         Ok(rows.collect::<Vec<_>>())
     })?;
-    {
-        let r = rows.concat();
-        eprintln!(
-            "{} rows {} right; net>0 {} right {}",
-            r.len(),
-            r.iter().map(|r| r.target).sum::<f32>(),
-            r.iter().filter(|r| r.features[0] > 0.0).count(),
-            r.iter().filter(|r| r.features[0] > 0.0).map(|r| r.target).sum::<f32>()
-        );
-    } // LAB
     Ok(BoostedTrees::new(Evidence::COUNT).boosted(&rows.concat(), VERIFIER_TREES, 3)?)
 }
 

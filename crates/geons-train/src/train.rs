@@ -20,6 +20,8 @@ use crate::tune::{FEWEST_ORIGINS, Tuning, tune};
 
 /// Procedural objects for each share of a kind.
 const VARIETY: usize = 10;
+/// The shares of jumbles of solids: many, since they are what is most often mistaken for an odd shape.
+const JUMBLES: usize = 32;
 /// Trees that are added to each of the shipped sets, for how the examples' own parts go together.
 const MORE_TREES: usize = 30;
 
@@ -68,7 +70,7 @@ pub(crate) fn learn(
     control: &Control,
 ) -> Result<(Learnt, TrainOptions, Option<Tuning>)> {
     let (seed, method, categories) = (options.seed, options.method, examples.categories.len());
-    let cast = Cast::procedural(VARIETY, seed).with_examples(examples, &solids);
+    let cast = Cast::procedural(VARIETY, JUMBLES, seed).with_examples(examples, &solids);
     let generator = SceneGenerator::new(&cast, scale, seed);
     let scenes: Vec<usize> = (0..options.scenes.unwrap_or((70 * categories).clamp(420, 840))).collect();
     let mut scenes = each(control, "simulating scenes", &scenes, |&index| {

@@ -72,7 +72,7 @@ fn a_cloud_that_has_lost_its_viewpoint_and_a_mesh_are_searched_too() {
 }
 
 #[test]
-fn an_empty_table_and_a_wall_hold_no_objects() {
+fn an_empty_table_its_furniture_and_a_wall_hold_no_objects() {
     for seed in 0..10 {
         let mut rng = Rng::with_seed(seed);
         let mut scene = Scene::new(Vec::new(), &mut rng);
@@ -84,6 +84,10 @@ fn an_empty_table_and_a_wall_hold_no_objects() {
         });
         assert_finds(&BUILT_IN, &scene.view(&Sensor::STRUCTURED_LIGHT, &mut rng), &[]);
     }
+    for seed in 0..20 {
+        let mut rng = Rng::with_seed(seed);
+        assert_finds(&BUILT_IN, &Scene::new(Vec::new(), &mut rng).view(&Sensor::STRUCTURED_LIGHT, &mut rng), &[]);
+    }
     let wall = (0..90_000).map(|index| Vec3::new((index % 300) as f32 * 0.004, (index / 300) as f32 * 0.004, 1.0));
     for points in [wall.collect(), Vec::new(), vec![Vec3::ONE; 3]] {
         assert_eq!(find(&BUILT_IN, &Scan::from_points(points)).objects, []);
@@ -91,7 +95,7 @@ fn an_empty_table_and_a_wall_hold_no_objects() {
 }
 
 #[test]
-fn strangers_are_seldom_named_and_are_reported_on_request() {
+fn distractors_are_seldom_named_and_are_reported_on_request() {
     let (mut named, mut unknown) = (0, 0);
     for seed in 0..8 {
         let mut rng = Rng::with_seed(100 + seed);
@@ -106,7 +110,7 @@ fn strangers_are_seldom_named_and_are_reported_on_request() {
             .filter(|o| o.category.is_none() && o.fit.is_none())
             .count();
     }
-    assert!(named <= 4 && unknown >= 20, "{named} named and {unknown} unknown of 24");
+    assert!(named <= 2 && unknown >= 20, "{named} named and {unknown} unknown of 24");
 }
 
 #[test]
@@ -183,7 +187,7 @@ fn a_scan_in_millimetres_is_named_as_such_or_scaled_on_request() {
         let found = BUILT_IN.find_at_any_scale(&mut scan, &FindOptions::default(), &Control::default()).unwrap();
         let error = (found.metres_per_unit.unwrap() * factor).ln().abs();
         assert!(
-            found.objects.len() == 3 && error < if factor > 10.0 { 1e-6 } else { 0.5 },
+            found.objects.len() == 3 && error < if factor > 10.0 { 1e-6 } else { 0.2 },
             "{factor}: {error} {:?}",
             found.objects.len()
         );

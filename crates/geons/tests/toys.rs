@@ -13,10 +13,10 @@ fn they_are_found_and_posed_from_one_view_from_several_and_by_a_phone() {
     let mut rng = Rng::with_seed(7);
     let model = train(&examples(&TOYS, 5, &mut rng), TrainOptions::default());
     let mut verdicts = Vec::new();
-    for (name, sensor, views, least_f1) in [
-        ("one view", Sensor::STRUCTURED_LIGHT, 1, 0.95),
-        ("fused", Sensor::STRUCTURED_LIGHT, 4, 0.95),
-        ("phone", Sensor::PHONE, 1, 0.85),
+    for (name, sensor, views, least_f1, most_offset, least_turned) in [
+        ("one view", Sensor::STRUCTURED_LIGHT, 1, 0.95, 5.0, 0.9),
+        ("fused", Sensor::STRUCTURED_LIGHT, 4, 0.95, 5.0, 0.9),
+        ("phone", Sensor::PHONE, 1, 0.85, 8.0, 0.7),
     ] {
         let (mut right, mut reported, mut owed, mut offsets, mut turns) = (0, 0, 0, Vec::new(), Vec::new());
         for _ in 0..24 {
@@ -73,7 +73,7 @@ fn they_are_found_and_posed_from_one_view_from_several_and_by_a_phone() {
         println!(
             "{name}: F1 {f1:.3} ({right} of {owed}, {reported} reported), median centre error {offset:.1} mm, {within} of {visible} handles and noses within 10°"
         );
-        verdicts.push(f1 >= least_f1 && (name == "phone" || (offset < 5.0 && 10 * within >= 9 * visible)));
+        verdicts.push(f1 >= least_f1 && offset < most_offset && within as f32 >= least_turned * visible as f32);
     }
     assert_eq!(verdicts, [true; 3]);
 }

@@ -129,3 +129,17 @@ fn training_and_finding_give_the_same_bytes_on_one_thread_and_on_two() {
     };
     assert!(run(1) == run(2));
 }
+
+#[test]
+fn an_example_stretched_threefold_is_a_different_object() {
+    let (mut examples, tin) = (Examples::default(), |height| Mesh::frustum(0.04, 0.04, height));
+    examples.add("tin", "tin", &tin(0.07).into()).unwrap();
+    let model = train(&examples, QUICK);
+    for seed in 0..3 {
+        assert_finds(
+            &model,
+            &plain_view(vec![tin(0.07).at(-0.12, 0.0, 0.0), tin(0.22).at(0.12, 0.0, 0.0)], seed),
+            &["tin"],
+        );
+    }
+}

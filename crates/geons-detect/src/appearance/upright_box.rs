@@ -21,7 +21,7 @@ impl UprightBox {
     pub fn round(points: &[OrientedPoint], up: Vec3, least: f32) -> Self {
         let middle = points.iter().map(|point| point.position).sum::<Vec3>() / points.len() as f32;
         let some: Vec<Vec3> = spread(points, 64).map(|point| point.position - middle).collect();
-        let rotation = squared_up(&some, up);
+        let rotation = squared_up(&some, &[], up);
         let facing: Vec3 = points.iter().map(|point| point.normal).sum();
         let rotation =
             if facing.dot(rotation * Vec3::Z) < 0.0 { rotation * Quat::from_rotation_y(PI) } else { rotation };

@@ -8,7 +8,7 @@ use crate::scene::Part;
 pub(super) fn fit(points: &[OrientedPoint], parts: &[&Part], radius: f32, up: Vec3) -> Option<Hypothesis> {
     let face = parts.iter().find(|part| part.is_flat())?;
     let positions: Vec<Vec3> = points.iter().map(|point| point.position - face.center).collect();
-    let rotation = squared_up(&positions, face.direction);
+    let rotation = squared_up(&positions, &[], face.direction);
     let ObjectFrame { scan_from_object, size, .. } = ObjectFrame::round(points, rotation, Geometry::Box);
     let object_from_scan = scan_from_object.inverse();
     let is_on_a_face = |point: &OrientedPoint| {

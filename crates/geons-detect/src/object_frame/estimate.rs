@@ -46,7 +46,7 @@ impl ObjectFrame {
                 revolution::whole(Self::round(points, rotation, geometry), on_axis, points, radius)
             }
             None => {
-                let rotation = squared_up(&about_middle, up);
+                let rotation = squared_up(&about_middle, &[], up);
                 // The heavier end points along +X, so that like objects get like frames.
                 let skew: f32 = about_middle.iter().map(|point| point.dot(rotation * Vec3::X).powi(3)).sum();
                 Self::round(

@@ -5,6 +5,8 @@ use geons_surface::statistics::quantile;
 use glam::{Affine3A, Mat3, Quat, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
+/// What the share of the normals that a box's sides explain counts for, beside the logarithm of its footprint's area.
+const SIDE_WEIGHT: f32 = 8.0;
 /// A box or a solid of revolution must explain this share of the sides.
 pub(super) const EXPLAINED: f32 = 0.6;
 
@@ -63,7 +65,8 @@ impl ObjectFrame {
 }
 
 /// The frame with `up` as +Y in which the points' footprint has the smallest box, its longer side along X.
-pub(crate) fn squared_up(points: &[Vec3], up: Vec3) -> Quat {
+/// Those `normals` that face sideways turn it towards themselves.
+pub(crate) fn squared_up(points: &[Vec3], normals: &[Vec3], up: Vec3) -> Quat {
     let (east, north) = up.any_orthonormal_pair();
     let flat: Vec<Vec2> = points.iter().map(|point| Vec2::new(point.dot(east), point.dot(north))).collect();
     let sides = |angle: f32| {
@@ -73,9 +76,14 @@ pub(crate) fn squared_up(points: &[Vec3], up: Vec3) -> Quat {
             flat.iter().map(|&point| turn.rotate(point)).fold(bounds, |(low, high), p| (low.min(p), high.max(p)));
         high - low
     };
+    // Four times its heading is the same for all four sides.
+    let sideways = normals.iter().map(|normal| Vec2::new(normal.dot(east), normal.dot(north)));
+    let headings = sideways.filter(|normal| normal.length_squared() > 0.7).map(Vec2::to_angle);
+    let faces = headings.map(|angle| Vec2::from_angle(4.0 * angle)).sum::<Vec2>() / normals.len().max(1) as f32;
+    let agreement = |angle: f32| faces.dot(Vec2::from_angle(4.0 * angle));
     let smallest = |angles: &mut dyn Iterator<Item = f32>| {
         angles
-            .map(|angle| (sides(angle).element_product(), angle))
+            .map(|angle| (sides(angle).element_product() * (-SIDE_WEIGHT * agreement(angle)).exp(), angle))
             .min_by(|a, b| a.0.total_cmp(&b.0))
             .map_or(0.0, |best| best.1)
     };

@@ -25,7 +25,7 @@ geons_learn::features! {
         pub sunk: f32,
         /// The area that was seen, over its whole area.
         pub coverage: f32,
-        /// The logarithms of its least and its greatest stretch, and of their ratio.
+        /// The logarithms of its stretches along its three axes, the least first.
         pub stretch: [f32; 3],
         /// The cosine between its +Y and up; 1 if it has no up.
         pub uprightness: f32,
@@ -72,7 +72,7 @@ impl Target<'_> {
             visible: visible.map(|count| count / facing),
             sunk,
             coverage: self.parts.iter().map(|part| part.area).sum::<f32>() / area,
-            stretch: [least, most, most - least],
+            stretch: [least, pose.scale.element_product().ln() - least - most, most],
             uprightness: if has_up { (pose.rotation * Vec3::Y).dot(self.up) } else { 1.0 },
         }
     }

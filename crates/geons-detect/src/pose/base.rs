@@ -4,18 +4,18 @@ use geons_shapes::OrientedPoint;
 use geons_surface::statistics::{Moments, quantile, spread};
 use glam::Vec3;
 
-use crate::scene::{Part, Scene, Support, VisibilityMap};
+use crate::scene::{Scene, Support, VisibilityMap};
 
 /// In units: a neighbour this near to an object's footprint may bear it.
 const MARGIN: f32 = 0.12;
 
-/// How far along the scene's up the top of the support or of the `neighbours` under `points` lies; `None` if there is
+/// How far along the scene's up the top of the support or of the other parts under a `group`'s `points` lies; `None` if there is
 /// nothing near under them, or the sensor saw through the space between.
 pub(crate) fn base_under(
     scene: &Scene,
+    group: &[usize],
     points: &[OrientedPoint],
     support: Option<&Support>,
-    neighbours: &[&Part],
 ) -> Option<f32> {
     let (up, unit) = (scene.graph.up.try_normalize()?, scene.graph.unit);
     let some: Vec<Vec3> = spread(points, 96).map(|point| point.position).collect();
@@ -27,8 +27,10 @@ pub(crate) fn base_under(
             && some.iter().any(|own| (own - point).reject_from_normalized(up).length_squared() < reach * reach)
     };
     let table = middle.dot(up) - support?.height_of(middle)?;
-    let under =
-        neighbours.iter().flat_map(|part| spread(&part.points, 64)).map(|point| point.position).filter(is_under);
+    let radius = some.iter().map(|point| point.distance(middle)).fold(0.0, f32::max) + reach;
+    let others = scene.graph.parts.iter().enumerate().filter(|(index, _)| !group.contains(index));
+    let near = others.flat_map(|(_, part)| &part.points).map(|point| point.position);
+    let under = near.filter(|point| point.distance_squared(middle) < (radius + unit).powi(2)).filter(is_under);
     let mut heights: Vec<f32> =
         under.map(|point| point.dot(up)).filter(|&height| height > table + 0.2 * unit).collect();
     let base = quantile(&mut heights, 0.8).filter(|_| heights.len() >= 3).map_or(table, |top| top.min(bottom));

@@ -1,7 +1,7 @@
 //! A box is measured directly: its faces give its axes, and its sides end where the points, the free space and the
 //! table say. Only a side that all these leave open is taken from the examples.
 
-use geons_shapes::Primitive;
+use geons_shapes::{OrientedPoint, Primitive};
 use geons_surface::Sample;
 use geons_surface::statistics::{quantile, spread};
 use glam::{Quat, Vec3};
@@ -21,6 +21,8 @@ const OPEN: f32 = 0.35;
 const SAME_SIZE: f32 = 0.05;
 /// The odds that an open side ends where its points do, beside the share of the examples that the box is a copy of.
 const AS_SEEN: f32 = 0.03;
+/// A part with less than this share of a box's area may be a stray from something else.
+const STRAY_SHARE: f32 = 0.08;
 /// The ways to lay a box's three sides along three axes.
 const ORDERS: [[usize; 3]; 6] = [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
 
@@ -50,13 +52,8 @@ impl Target<'_> {
     }
 
     fn seen_cuboid(&self) -> Cuboid {
-        let (middle, area) = (self.parts[0].center, self.parts.iter().map(|part| part.area).sum::<f32>());
-        let samples = self
-            .parts
-            .iter()
-            .flat_map(|part| spread(&part.samples, (SAMPLES as f32 * part.area / area).ceil() as usize));
-        let samples: Vec<&Sample> = samples.map(|&sample| &self.surface.samples[sample as usize]).collect();
-        let rotation = self.box_axes(&samples.iter().map(|sample| sample.position - middle).collect::<Vec<_>>());
+        let (middle, samples) = (self.parts[0].center, self.box_samples());
+        let rotation = self.box_axes(&samples);
         let mut cuboid = Cuboid { rotation, middle, ends: [Vec3::ZERO; 2], room: [Vec3::ZERO; 2] };
 
         let mut is_faced = [[false; 3]; 2];
@@ -88,20 +85,32 @@ impl Target<'_> {
         cuboid
     }
 
-    /// From the largest face, and from a second one or else the smallest rectangle round `offsets`.
-    fn box_axes(&self, offsets: &[Vec3]) -> Quat {
-        let normal_of = |part: &Part| match part.primitive {
-            Some(Primitive::Plane(plane)) => plane.normal,
-            _ => part.mean_normal.normalize_or(part.direction),
+    /// Spread evenly over the parts, but for small ones that lie apart from the large ones and in none of their planes.
+    fn box_samples(&self) -> Vec<&Sample> {
+        let area: f32 = self.parts.iter().map(|part| part.area).sum();
+        let large = &self.parts[..self.parts.partition_point(|part| part.area > STRAY_SHARE * area).max(1)];
+        let belongs = |part: &&&Part| {
+            let is_near = |point: &OrientedPoint| point.position.distance(part.center) < 0.8 * self.unit;
+            let is_in_plane = |face: &Part| {
+                let normal = normal_of(face);
+                face.is_flat()
+                    && normal.dot(normal_of(part)).abs() > 0.9
+                    && normal.dot(part.center - face.center).abs() < 0.2 * self.unit
+            };
+            part.area >= large[large.len() - 1].area
+                || large.iter().any(|face| is_in_plane(face) || face.points.iter().any(is_near))
         };
+        let kept = self.parts.iter().filter(belongs);
+        let samples = kept.flat_map(|part| spread(&part.samples, (SAMPLES as f32 * part.area / area).ceil() as usize));
+        samples.map(|&sample| &self.surface.samples[sample as usize]).collect()
+    }
+
+    /// One axis is the largest face's normal. The others come from the `samples`, so that they do not depend on how the
+    /// other faces broke into parts.
+    fn box_axes(&self, samples: &[&Sample]) -> Quat {
         let first = normal_of(self.parts.iter().find(|part| part.is_flat()).unwrap_or(&self.parts[0]));
-        let is_second = |part: &&&Part| {
-            part.is_flat() && part.extents[1] > 0.4 * self.unit && normal_of(part).dot(first).abs() < 0.3
-        };
-        let rotation = match self.parts.iter().find(is_second) {
-            Some(second) => rotation_from_axes(normal_of(second), first),
-            None => squared_up(&spread(offsets, 400).copied().collect::<Vec<_>>(), first),
-        };
+        let places: Vec<Vec3> = spread(samples, 400).map(|sample| sample.position - samples[0].position).collect();
+        let rotation = squared_up(&places, &samples.iter().map(|sample| sample.normal).collect::<Vec<_>>(), first);
         let own_up = rotation.inverse() * self.up;
         let upward = rotation * Vec3::AXES[own_up.abs().max_position()] * own_up[own_up.abs().max_position()].signum();
         if upward.dot(self.up) > LEVEL { Quat::from_rotation_arc(upward, self.up) * rotation } else { rotation }
@@ -138,18 +147,21 @@ impl Cuboid {
     fn complete(&mut self, boxes: &[&Template], unit: f32) {
         let room = self.room.map(|room| Vec3::select(room.cmpgt(Vec3::splat(OPEN * unit)), room, Vec3::ZERO));
         let (seen, most) = (self.size(), self.size() + room[0] + room[1]);
-        // Of a lone face no depth was seen at all, so any example has a say.
-        let is_sheet = (0..3).any(|axis| seen[axis] < 0.45 * unit && most[axis] > seen[axis]);
-        let (deviation, mut weight) = if is_sheet { (6.0 * SAME_SIZE, 1e-12) } else { (SAME_SIZE, AS_SEEN) };
-        let mut sum = seen * weight;
-        for (example, order) in boxes.iter().flat_map(|example| ORDERS.map(|order| (example, order))) {
-            let sides = Vec3::from(order.map(|axis| example.size[axis]));
-            let allowed = sides.max(seen).min(most);
-            let misfit = ((allowed + 0.1 * unit) / (sides + 0.1 * unit)).map(f32::ln).length_squared();
-            let own = (-0.5 * misfit / deviation.powi(2)).exp() / (ORDERS.len() * boxes.len()) as f32;
-            (sum, weight) = (sum + allowed * own, weight + own);
-        }
-        let growth = (sum / weight - seen) / (room[0] + room[1]).max(Vec3::splat(f32::MIN_POSITIVE));
+        let expected = |deviation: f32, mut weight: f32| {
+            let mut sum = seen * weight;
+            for (example, order) in boxes.iter().flat_map(|example| ORDERS.map(|order| (example, order))) {
+                let sides = Vec3::from(order.map(|axis| example.size[axis]));
+                let allowed = sides.max(seen).min(most);
+                let misfit = ((allowed + 0.1 * unit) / (sides + 0.1 * unit)).map(f32::ln).length_squared();
+                let own = (-0.5 * misfit / deviation.powi(2)).exp() / (ORDERS.len() * boxes.len()) as f32;
+                (sum, weight) = (sum + allowed * own, weight + own);
+            }
+            sum / weight
+        };
+        // Of a lone face no depth was seen at all, so any example has a say in that.
+        let is_unseen = seen.cmplt(Vec3::splat(0.45 * unit));
+        let size = Vec3::select(is_unseen, expected(6.0 * SAME_SIZE, 1e-12), expected(SAME_SIZE, AS_SEEN));
+        let growth = (size - seen) / (room[0] + room[1]).max(Vec3::splat(f32::MIN_POSITIVE));
         let growth = growth.clamp(Vec3::ZERO, Vec3::ONE);
         self.ends = [self.ends[0] - growth * room[0], self.ends[1] + growth * room[1]];
     }
@@ -157,4 +169,11 @@ impl Cuboid {
 
 fn sign_of(end: usize) -> f32 {
     2.0 * end as f32 - 1.0
+}
+
+fn normal_of(part: &Part) -> Vec3 {
+    match part.primitive {
+        Some(Primitive::Plane(plane)) => plane.normal,
+        _ => part.mean_normal.normalize_or(part.direction),
+    }
 }

@@ -91,9 +91,6 @@ impl Segments {
                 let distances = samples.map(|&sample| self.surface.samples[sample as usize].position.distance(center));
                 support.radius = distances.fold(support.radius, f32::max) + scale.unit;
                 pieces.iter().for_each(|piece| taken[piece.segment] = true);
-                if std::env::var("UP").is_ok() {
-                    eprintln!("{support:.3?} {outgrows_objects} {}", pieces.len());
-                } // LAB
                 supports.push(support);
             }
         }
@@ -146,10 +143,19 @@ impl Segments {
 
     fn coplanar_with<'a>(&self, sheet: &'a Sheet, sheets: &'a [Sheet], unit: f32) -> impl Iterator<Item = &'a Sheet> {
         let reach = diagonal(&sheet.moments) + 6.0 * unit;
+        let own = spread(&self.segments[sheet.segment].samples, 512);
+        let own: Vec<Vec3> = own.map(|&sample| self.surface.samples[sample as usize].position).collect();
+        // A sensor warps a table, so a piece is measured from the part of it that is nearest.
+        let is_level = move |point: Vec3| {
+            let (mut near, last) = (own.clone(), (own.len() - 1).min(16));
+            near.select_nth_unstable_by(last, |a, b| a.distance_squared(point).total_cmp(&b.distance_squared(point)));
+            let offset = point - Moments::of(near[..=last].iter().copied()).mean();
+            sheet.plane.normal.dot(offset).abs() < 0.08 * unit + 0.02 * offset.length()
+        };
         sheets.iter().filter(move |other| {
-            let offset = other.plane.point - sheet.plane.point;
-            let is_level = sheet.plane.normal.dot(offset).abs() < 0.06 * unit + 0.012 * offset.length();
-            is_level && sheet.plane.normal.dot(other.plane.normal).abs() > 0.985 && offset.length() < reach
+            let is_near = other.plane.point.distance(sheet.plane.point) < reach;
+            let is_parallel = sheet.plane.normal.dot(other.plane.normal).abs() > 0.985;
+            other.segment == sheet.segment || (is_near && is_parallel && is_level(other.plane.point))
         })
     }
 

@@ -6,15 +6,17 @@ use geons_error::Result;
 use geons_scan::Scan;
 use geons_surface::statistics::{median, quantile, spread};
 use geons_surface::{Control, rms_radius};
+use glam::Vec2;
 
 use super::candidate::Candidate;
 use crate::detector::Detector;
-use crate::object::Objects;
+use crate::object::{Object, Objects};
 use crate::options::FindOptions;
 use crate::scene::Scene;
 
-/// Lengths in metres that 1 in a file may stand for.
-const UNITS: [f32; 5] = [1.0, 0.3048, 0.0254, 0.01, 0.001];
+/// Lengths in metres that 1 in a file may stand for. Each has the logarithm of how far the objects may be from their
+/// usual size before it is doubted: feet and inches are rare.
+const UNITS: [(f32, f32); 5] = [(1.0, 0.7), (0.3048, 0.15), (0.0254, 0.15), (0.01, 0.7), (0.001, 0.7)];
 /// Between two scales that are tried where no unit fits.
 const STEP: f32 = 1.5;
 
@@ -61,7 +63,8 @@ impl Detector {
         // From a scan that is one object to one that is a hall.
         let free = (0..12).map(|step| 0.8 * scale.unit * STEP.powi(step) / radius).filter(|factor| factor.is_normal());
         let is_plausible = |factor: &f32| (0.3..300.0).contains(&(radius * factor / scale.unit));
-        let units: Vec<f32> = UNITS.into_iter().filter(|unit| !scan.unscaled && is_plausible(unit)).collect();
+        let units: Vec<f32> =
+            UNITS.into_iter().map(|unit| unit.0).filter(|unit| !scan.unscaled && is_plausible(unit)).collect();
         let factors: Vec<f32> = units.iter().copied().chain(free).collect();
         let mut best = (0.0, 1.0);
         for (index, &factor) in factors.iter().enumerate() {
@@ -74,16 +77,35 @@ impl Detector {
         let mut factor = best.1;
         scan.rescale(factor);
         let mut objects = self.search(scan, options, control)?;
-        // Between the steps, the objects' own scale tell.
-        let sure = objects.objects.iter().filter(|object| object.probability > 0.5 && !units.contains(&factor));
-        let excess = median(sure.filter_map(|object| Some(object.fit.as_ref()?.scale.element_product().cbrt())));
-        if let Some(excess) = excess.filter(|excess| excess.ln().abs() > 0.03) {
-            factor /= excess;
-            scan.rescale(excess.recip());
-            objects = self.search(scan, options, control)?;
+        // Between the steps, the objects' own sizes tell: first against their categories, then against their examples.
+        let by_examples = |_: &Self, sure: &[&Object]| {
+            median(sure.iter().filter_map(|object| Some(object.fit.as_ref()?.scale.element_product().cbrt())))
+        };
+        for excess_of in [Self::excess_over_categories, by_examples] {
+            let sure: Vec<&Object> = objects.objects.iter().filter(|object| object.probability > 0.5).collect();
+            let slack =
+                UNITS.into_iter().find(|unit| unit.0 == factor && units.contains(&factor)).map_or(0.03, |unit| unit.1);
+            if let Some(excess) = excess_of(self, &sure).filter(|excess| excess.ln().abs() > slack) {
+                factor /= excess;
+                scan.rescale(excess.recip());
+                objects = self.search(scan, options, control)?;
+            }
         }
         objects.metres_per_unit = Some(factor);
         Ok(objects)
+    }
+
+    /// How many times as large `objects` are as is usual. A category counts the more, the less its examples vary.
+    fn excess_over_categories(&self, objects: &[&Object]) -> Option<f32> {
+        let terms = objects.iter().filter_map(|object| {
+            let category = self.categories.iter().position(|name| Some(name) == object.category.as_ref())?;
+            let own = self.templates.iter().filter(|template| template.category == category);
+            let logs: Vec<f32> = own.map(|template| (object.size.length() / template.size.length()).ln()).collect();
+            let mean = logs.iter().sum::<f32>() / logs.len() as f32;
+            let variance = logs.iter().map(|log| (log - mean).powi(2)).sum::<f32>() / logs.len() as f32;
+            Some(Vec2::new(mean, 1.0) / (variance + 0.01))
+        });
+        terms.reduce(|a, b| a + b).map(|sum| (sum.x / sum.y).exp())
     }
 
     /// How well the model explains `scan` once its lengths are multiplied by `factor`: about 1 for each sure object.

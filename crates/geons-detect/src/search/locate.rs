@@ -38,9 +38,9 @@ impl Detector {
         parts.sort_by(|a, b| b.area.total_cmp(&a.area));
         let points = spread_over(parts.iter().copied(), 400);
         let middle = Moments::of(points.iter().map(|point| point.position)).mean();
-        let (support, beside) = (graph.support_under(middle), graph.parts_beside(&candidate.group));
+        let support = graph.support_under(middle);
         let is_small = |part: &&Part| part.area < 0.3 * candidate.area * graph.unit.powi(2);
-        let small_segments: Vec<&Part> = beside.iter().copied().filter(is_small).collect();
+        let small_segments: Vec<&Part> = graph.parts_beside(&candidate.group).into_iter().filter(is_small).collect();
         let target = Target {
             points: &points,
             parts: &parts,
@@ -48,7 +48,7 @@ impl Detector {
             visibility: scene.visibility.as_ref(),
             support,
             up: graph.up,
-            base: base_under(scene, &points, support, &beside),
+            base: base_under(scene, &candidate.group, &points, support),
             surface: &scene.surface,
             unit: graph.unit,
         };
@@ -112,7 +112,8 @@ impl Detector {
         }
     }
 
-    /// The examples of the candidate's category that have a view most like it, and the one nearest in size; or, if the likest is a box, all its boxes.
+    /// The examples of the candidate's category that have a view most like it, and the one nearest in size. If
+    /// the likest is a box, or two in three are, they are all its boxes.
     fn most_similar(&self, candidate: &Candidate, points: &[OrientedPoint]) -> Vec<&Template> {
         let (owners, views) = self.views_of(candidate.category);
         let mut ranked: Vec<_> =
@@ -120,8 +121,11 @@ impl Detector {
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
         let is_box =
             |template: &&Template| template.category == candidate.category && template.geometry == Geometry::Box;
-        if self.method == Method::Standard && ranked.first().is_some_and(|likest| is_box(&&self.templates[*likest.1])) {
-            return self.templates.iter().filter(is_box).collect();
+        let boxes: Vec<&Template> = self.templates.iter().filter(is_box).collect();
+        let own = self.templates.iter().filter(|template| template.category == candidate.category).count();
+        let is_likest = ranked.first().is_some_and(|likest| is_box(&&self.templates[*likest.1]));
+        if self.method == Method::Standard && (is_likest || 3 * boxes.len() >= 2 * own) {
+            return boxes;
         }
         let mut chosen: Vec<usize> = Vec::new();
         for (_, &owner) in ranked {

@@ -14,8 +14,8 @@ use crate::options::FindOptions;
 use crate::scene::Scene;
 
 /// Below this, a whole object is of no category.
-const LEAST_CLASS_PROBABILITY: f32 = 0.35;
-/// What an example would have to be stretched this far to fit, along one axis or against another, is a different object.
+const LEAST_CLASS_PROBABILITY: f32 = 0.25;
+/// What an example would have to be stretched this far to fit, along one axis, is a different object.
 const MOST_STRETCH: f32 = 2.8;
 /// The verifier seldom lifts a candidate to more than this many times its probability, so no example is posed on one
 /// that would still be too unlikely.
@@ -77,9 +77,9 @@ impl Detector {
         }
         let mut located = self.locate(scene, candidate, true);
         if let Some((judge, evidence)) = self.judge.as_ref().zip(located.evidence) {
-            let [_, most, ratio] = evidence.agreement.stretch;
+            let [smallest, middle, most] = evidence.agreement.stretch;
             located.object.probability = probability(&judge.verifier, &evidence);
-            if most.max(ratio) > MOST_STRETCH.ln() {
+            if most.max(most - middle).max(middle - smallest) > MOST_STRETCH.ln() {
                 return Err((Rejection::Stretched, located.object.probability));
             }
         }

@@ -6,7 +6,7 @@ import { along, unit } from "./vector.js";
 
 const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
 /** The share of its distance by which each layer is drawn nearer: primitives over their points, the graph over all. */
-const LIFTS = { scan: 0, primitives: 0.012, graph: 0.7, objects: 0.004, virtual: 0.002 };
+const LIFTS = { scan: 0, primitives: 0.012, graph: 0.7, objects: 0.004, rejected: 0.004, virtual: 0.002 };
 
 export class Renderer {
   /**
