@@ -103,7 +103,7 @@ test("rejected candidates have a layer, and rows that give the reason", () =>
     assert.ok((await look(page)).drawn > 0);
     await page.locator("#layers button", { hasText: "rejected" }).click();
     assert.equal((await look(page)).drawn, 0);
-    assert.match(await page.locator("#items").textContent(), /too unlikely/);
+    assert.match(await page.locator("#items").textContent(), /under the least probability/);
   }));
 
 test("a click selects, the mouse steers, and the layers switch", () =>

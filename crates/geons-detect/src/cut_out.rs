@@ -24,7 +24,8 @@ const RIVAL: f32 = 0.5;
 
 /// The object that stands on a much wider plane, with the other points invalid; `None` if there is no such plane.
 ///
-/// Only a scan with a viewpoint is searched. In a complete model a wide flat part is the object's own, as a table's top.
+/// Only a scan with a viewpoint is searched. In a complete model a wide flat part is the object's own, as a table's
+/// top.
 fn cut_out(scan: &Scan) -> Result<Option<Scan>> {
     if !scan.triangles.is_empty() {
         return Ok(None);
@@ -114,7 +115,8 @@ fn segments_of(capture: &Scan, scale: Scale) -> Segments {
     Segments::new(capture, scale.voxel, 0, &Control::default()).expect("nobody can cancel it")
 }
 
-/// The sets of wanted parts that touch or nearly touch. A vessel's far wall is seen across a gap, but above its near one.
+/// The sets of wanted parts that touch or nearly touch. A vessel's far wall is seen across a gap, but above its near
+/// one.
 fn heaps(graph: &SceneGraph, is_wanted: impl Fn(usize) -> bool) -> Vec<Vec<usize>> {
     let mut seen: Vec<bool> = (0..graph.parts.len()).map(|part| !is_wanted(part)).collect();
     let mut heaps = Vec::new();

@@ -10,7 +10,8 @@ geons_learn::features! {
     /// All that is known of a chosen candidate once an example has been posed on it. None of it depends on which
     /// categories there are, so the trees that weigh it are learnt once.
     pub struct Evidence {
-        /// The log odds that the network gives: of this category, of another one, of an unknown object, and of no object.
+        /// The log odds that the network gives: of this category, of another one, of an unknown object, and of no
+        /// object.
         pub network: [f32; 4],
         /// Those of its objectness, as the boosted trees give it.
         pub objectness: f32,

@@ -23,7 +23,8 @@ const FEWEST_POINTS: usize = 100;
 /// A grid of cubes over a scan, each with a margin. `S` is `&Scan` or `Arc<Scan>`.
 pub struct Tiling<S> {
     scan: S,
-    /// The middle of the cube at zero. It is the scan's median, so that a floor does not lie between two layers of cubes.
+    /// The middle of the cube at zero. It is the scan's median, so that a floor does not lie between two layers of
+    /// cubes.
     middle: Vec3,
     side: f32,
     margin: f32,
@@ -90,8 +91,9 @@ impl<S: Deref<Target = Scan> + Sync> Tiling<S> {
         Some(subset(&self.scan, &self.tiles.get(index)?.1))
     }
 
-    /// Which of all tiles' `finds` to report, as rising indices. Of two on one spot, it is the one that lies deeper in its
-    /// tile: two tiles seldom agree on a centre exactly, so the borders alone would drop some objects and double others.
+    /// Which of all tiles' `finds` to report, as rising indices. Of two on one spot, it is the one that lies deeper in
+    /// its tile: two tiles seldom agree on a centre exactly, so the borders alone would drop some objects and double
+    /// others.
     pub fn each_once(&self, finds: &[TileFind]) -> Vec<usize> {
         let place = |find: &TileFind| (find.center - self.scan.origin).as_vec3();
         let past_its_cube = |find: &TileFind| {

@@ -1,4 +1,5 @@
-//! A walk kernel on graphs, support vector machines, boosted trees, a small neural network and a genetic search. Nothing here knows of geometry.
+//! A walk kernel on graphs, support vector machines, boosted trees, a small neural network and a genetic search.
+//! Nothing here knows of geometry.
 
 mod boosted_trees;
 mod classifier;

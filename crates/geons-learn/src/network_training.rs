@@ -11,7 +11,7 @@ use crate::network::{Layer, Network, softmax};
 const SHARDS: usize = 2;
 const SHARD: usize = 128;
 /// The share of the inputs, and of each hidden layer's units, that each case is trained without.
-const DROPOUT: f32 = 0.15;
+const DROPOUT: f32 = 0.2;
 /// The share of the steps that have it. The rest undo its bias, since the network is used with all its units.
 const WITH_DROPOUT: f32 = 0.85;
 const WEIGHT_DECAY: f32 = 0.08;

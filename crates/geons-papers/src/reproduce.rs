@@ -135,7 +135,8 @@ impl Experiment<'_> {
         }))
     }
 
-    /// Each toy against the rest, trained on all and in ten folds; then the nodes that are labelled wrongly in the test scenes.
+    /// Each toy against the rest, trained on all and in ten folds; then the nodes that are labelled wrongly in the test
+    /// scenes.
     fn recognition(&self) -> Result<[Errors; 5]> {
         let samples = self.samples(|index| !Paper::Recognition.is_test(index))?;
         let chosen = self.tuned(&samples)?;

@@ -14,7 +14,8 @@ const FAR: f64 = 1024.0;
 
 /// Moves and scales the model, and gives the origin that it is then measured from.
 ///
-/// Given cameras keep their frame. Otherwise it is the first camera's, and the median point is one unit from its photos.
+/// Given cameras keep their frame. Otherwise it is the first camera's, and the median point is one unit from its
+/// photos.
 pub fn settle(model: &mut Model, views: &[View], options: &PhotoOptions) -> Result<DVec3> {
     let first = model.cameras.placed().next().map(|(_, pose)| *pose).unwrap_or_default();
     let poses = &model.cameras.poses;

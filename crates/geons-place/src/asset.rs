@@ -38,7 +38,8 @@ pub struct Asset {
 }
 
 impl Asset {
-    /// Its `name` is read as a path: `mug/blue` goes on mugs only. `is_y_up` says that its format has +Y up, as glTF has.
+    /// Its `name` is read as a path: `mug/blue` goes on mugs only. `is_y_up` says that its format has +Y up, as glTF
+    /// has.
     pub fn new(name: &str, mut mesh: Scan, rules: AssetRules, is_y_up: bool) -> Result<Self, AssetFault> {
         rules.fault().map_or(Ok(()), |cause| Err(AssetFault::Rules(cause)))?;
         let frame = frame_of(&mesh).ok_or(AssetFault::NoSurface)?;

@@ -40,8 +40,8 @@ pub struct Layout {
 /// The graph of one object, given as its scan or as the result of `geons.shapes`. Its nodes are the largest parts,
 /// which it finds at the scale of the features, whatever options `shapes` had.
 ///
-/// The options are those of `read`, and `method`, `seed` and `radius`: the length that features are measured in, about a
-/// usual object's RMS radius. By default it is this object's own, which leaves the graph blind to size.
+/// The options are those of `read`, and `method`, `seed` and `radius`: the length that features are measured in, about
+/// a usual object's RMS radius. By default it is this object's own, which leaves the graph blind to size.
 #[pyfunction]
 #[pyo3(signature = (shapes, **options))]
 pub fn graph(py: Python<'_>, shapes: &Bound<'_, PyAny>, options: Option<&Given>) -> PyResult<Graph> {

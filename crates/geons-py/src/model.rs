@@ -69,7 +69,8 @@ impl Model {
 impl Model {
     /// Finds the objects in a scan, with their poses.
     ///
-    /// The options are those of `read`, with `unit="auto"` too; and `up`, `unknown`, `explain`, `min_probability` and `seed`.
+    /// The options are those of `read`, with `unit="auto"` too; and `up`, `unknown`, `explain`, `min_probability` and
+    /// `seed`.
     #[pyo3(signature = (scan, **options))]
     fn find<'py>(
         &self,

@@ -45,7 +45,8 @@ impl Placed {
 }
 
 /// `scene_from_mesh` for each body that finds room on the plane y = 0, near the origin.
-/// `crowding` is the share that are put against or on top of another. A body like the one before it is put with that one.
+/// `crowding` is the share that are put against or on top of another. A body like the one before it is put with that
+/// one.
 pub fn arrange(bodies: &[Body], crowding: f32, rng: &mut Rng) -> Vec<Option<Affine3A>> {
     let mut placed: Vec<Placed> = Vec::new();
     let place = |(index, body): (usize, &Body)| {

@@ -8,6 +8,8 @@ use crate::{Draw, Sensor};
 
 /// The tangent of the steepest slope that a stiff matcher follows.
 const STEEPEST: f32 = 0.8;
+/// As a share of the depth: the least step at which an outline shrinks.
+const LEAST_JUMP: f32 = 0.004;
 
 impl Sensor {
     /// What it reports of a perfect rendering. Pixels without a depth become infinite.
@@ -71,8 +73,11 @@ impl Sensor {
     fn add_lumps(&self, canvas: &mut Canvas, rng: &mut Rng) {
         let objects = canvas.ids.iter().copied().max().unwrap_or(0);
         let skins: Vec<[f32; 2]> =
-            (0..objects).map(|_| [rng.between(0.15, 1.0), rng.f32().powi(3)].map(|share| share * self.lumps)).collect();
-        let field = self.noise_field(rng.between(0.006, 0.016) * self.focal, rng);
+            (0..objects).map(|_| [rng.between(0.3, 1.0), rng.f32().powi(3)].map(|share| share * self.lumps)).collect();
+        let [coarse, fine] = [rng.between(0.007, 0.018), rng.between(0.004, 0.007)]
+            .map(|grain| self.noise_field((grain * self.focal).max(1.0), rng));
+        let share = rng.between(0.0, 0.7);
+        let field = coarse.into_iter().zip(fine).map(|(coarse, fine)| coarse * (1.0 - 0.4 * share) + fine * share);
         for ((depth, &id), lump) in canvas
             .depths
             .iter_mut()
@@ -92,7 +97,12 @@ impl Sensor {
             let (depths, ids) = (canvas.depths.clone(), canvas.ids.clone());
             for pixel in step..depths.len() - step {
                 let takes_over = |&other: &usize| {
-                    (depths[other] - depths[pixel]) * self.fattening.signum() < -2.0 * self.bridged_jump * depths[pixel]
+                    let behind = (depths[other] - depths[pixel]) / depths[pixel];
+                    match self.fattening > 0.0 {
+                        true => behind < -2.0 * self.bridged_jump,
+                        // Even where little lies between a thing and its table, so that its foot is cut away.
+                        false => ids[other] != ids[pixel] && behind > LEAST_JUMP,
+                    }
                 };
                 if let Some(other) = [pixel - step, pixel + step].into_iter().find(takes_over) {
                     (canvas.depths[pixel], canvas.ids[pixel]) = (depths[other], ids[other]);

@@ -112,9 +112,9 @@ impl Sensor {
             window: 1 + rng.index(3),
             bridged_jump: rng.between(0.015, 0.04),
             baseline: if rng.chance(0.35) { 0.0 } else { rng.between(0.02, 0.08) },
-            fattening: rng.between(-2.5, 1.0),
+            fattening: rng.between(-4.5, 1.0),
             stiffness: rng.index(7),
-            lumps: rng.between(0.0005, 0.007),
+            lumps: rng.between(0.0005, 0.008),
             ..self
         }
     }

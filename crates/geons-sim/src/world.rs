@@ -66,6 +66,7 @@ impl Scene {
         let pitch = match rng.index(10) {
             0 => rng.between(0.05, 0.35),
             1 => rng.between(1.15, 1.57),
+            2..5 => rng.between(0.45, 0.85),
             _ => rng.between(0.35, 1.15),
         };
         let camera = Quat::from_rotation_y(heading) * Quat::from_rotation_x(-pitch);

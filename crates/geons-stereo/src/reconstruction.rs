@@ -22,7 +22,8 @@ pub struct Reconstruction {
     crop: Option<Bounds>,
 }
 
-/// What was derived on the way. Depth along the rectified axis is `focal` × `baseline` / (disparity + `disparity_offset`).
+/// What was derived on the way. Depth along the rectified axis is `focal` × `baseline` / (disparity +
+/// `disparity_offset`).
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Summary {
     /// Of the left image, its disparities and its cloud.

@@ -70,7 +70,8 @@ fn sort_by_keys<Key: Ord + Copy + Send + Sync>(
     const LONGEST: u64 = (1 << LENGTH_BITS) - 1;
     let keys_of = |(chunk, points): (usize, &[Vec3])| {
         let (mut keys, mut count) = (vec![pack(0, 0); points.len() + 1], 0);
-        // A run is its first point's index and then its length. Whether one goes on cannot be foreseen, so no branch asks.
+        // A run is its first point's index and then its length. Whether one goes on cannot be foreseen, so no branch
+        // asks.
         let (mut last, mut run) = (None, 0);
         for (&point, index) in points.iter().zip((chunk * CHUNK) as u64..) {
             let previous = std::mem::replace(&mut last, code(point));

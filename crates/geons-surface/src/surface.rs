@@ -95,7 +95,8 @@ impl Surface {
         Self::new(&points_on_mesh(scan, MESH_POINTS.max(2 * scan.points.len())), min_voxel).labelling_vertices_of(scan)
     }
 
-    /// Thins `scan` to voxels of about `voxel` metres wherever it has detail, however large or sparse the rest of it is.
+    /// Thins `scan` to voxels of about `voxel` metres wherever it has detail, however large or sparse the rest of it
+    /// is.
     pub fn at_scale(scan: &Scan, voxel: f32) -> Self {
         if scan.triangles.is_empty() {
             return Self::of_cloud(scan, |extent| extent.finest_voxel().max(voxel).min(COARSEST * voxel));
@@ -235,7 +236,8 @@ fn estimate_noise(samples: &mut [Sample], neighbours: &[[u32; NEIGHBOURS]], weig
     });
 }
 
-/// Whether neighbours on a smooth surface face the same way. Tools that estimate normals often leave their signs to chance.
+/// Whether neighbours on a smooth surface face the same way. Tools that estimate normals often leave their signs to
+/// chance.
 fn signs_agree(samples: &[Sample], neighbours: &[[u32; NEIGHBOURS]]) -> bool {
     let cosines =
         spread(neighbours, 2048).map(|near| samples[near[0] as usize].normal.dot(samples[near[4] as usize].normal));

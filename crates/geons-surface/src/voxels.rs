@@ -43,7 +43,8 @@ impl Voxels {
         self.codes.len()
     }
 
-    /// With each moved to the mean of its neighbours' points, a few times over: that drifts to where points are densest.
+    /// With each moved to the mean of its neighbours' points, a few times over: that drifts to where points are
+    /// densest.
     pub fn diffused(self) -> Self {
         let neighbours: Vec<[u32; NEIGHBOURS]> =
             self.means.par_chunks(1024).flat_map_iter(|means| self.tree().nearest(means)).collect();

@@ -13,7 +13,7 @@ use crate::solid::Solid;
 /// The procedural kinds: those of [`EVERYDAY`], and then those of [`CLUTTER`].
 pub(crate) const KINDS: usize = EVERYDAY.len() + CLUTTER.len();
 /// How often each everyday kind is drawn. Boxes make the stacks that are hardest to part.
-const EVERYDAY_SHARES: [usize; 6] = [7, 3, 3, 11, 7, 5];
+const EVERYDAY_SHARES: [usize; 6] = [9, 3, 3, 12, 8, 4];
 /// The same of each kind of clutter.
 const CLUTTER_SHARES: [usize; 8] = [3, 1, 1, 1, 1, 1, 1, 1];
 
@@ -41,7 +41,8 @@ pub(crate) struct Cast<'a> {
 }
 
 impl<'a> Cast<'a> {
-    /// Of no example, and of `variety` procedural objects for each share of a kind. Jumbles of solids have `jumbles` shares.
+    /// Of no example, and of `variety` procedural objects for each share of a kind. Jumbles of solids have `jumbles`
+    /// shares.
     pub fn procedural(variety: usize, jumbles: usize, seed: u64) -> Self {
         let everyday = EVERYDAY.iter().zip(EVERYDAY_SHARES).map(|(maker, share)| (maker.1, share));
         let kinds = everyday.chain(CLUTTER.iter().map(|maker| maker.1).zip(CLUTTER_SHARES)).enumerate();

@@ -117,7 +117,8 @@ pub fn score_scenes(
     Ok(SceneScores { all, categories: counts.into_iter().map(|(name, counts)| (name, Tally::of(counts))).collect() })
 }
 
-/// For each label from 0 up in `found`, the one in `truth` that shares over half of their union. Negative ones are none.
+/// For each label from 0 up in `found`, the one in `truth` that shares over half of their union. Negative ones are
+/// none.
 pub fn match_labels(found: &[i32], truth: &[i32]) -> Vec<Option<usize>> {
     let sizes = |labels: &[i32]| {
         let mut sizes = vec![0; labels.iter().max().map_or(0, |&last| (last + 1).max(0) as usize)];

@@ -7,9 +7,10 @@ use geons_detect::scene::LinkFeatures;
 use geons_detect::{Detector, Evidence, Judge, Learnt, Method, Scale};
 use geons_error::Result;
 use geons_learn::{BoostedTrees, Features, Network, Row, Schedule, TrainingCase};
-use geons_sim::EVERYDAY;
+use geons_sim::{EVERYDAY, Mesh};
 use geons_surface::Control;
 use geons_surface::statistics::spread;
+use glam::Vec3;
 use rayon::prelude::*;
 
 use crate::cast::{Cast, Role};
@@ -23,7 +24,7 @@ use crate::synthetic::{SyntheticScene, boosted};
 use crate::train::{Trained, learn};
 
 /// Scenes for the grouping, for the network, and for the verifier.
-const SCENES: [usize; 3] = [2200, 9800, 1600];
+const SCENES: [usize; 3] = [2200, 7300, 1500];
 /// Procedural objects for each share of a kind.
 const VARIETY: usize = 120;
 /// The shares of jumbles of solids.
@@ -72,10 +73,25 @@ pub fn pretrain(control: &Control) -> Result<Pretrained> {
 fn everyday_examples() -> Result<Examples> {
     let (mut examples, mut rng) = (Examples::default(), Rng::with_seed(1));
     for ((category, make), count) in EVERYDAY.into_iter().zip(EXAMPLES) {
-        (1..=count)
-            .try_for_each(|number| examples.add(category, &format!("{category}/{number}"), &make(&mut rng).into()))?;
+        for (number, mesh) in (1..).zip(varied((0..12 * count).map(|_| make(&mut rng)).collect(), count)) {
+            examples.add(category, &format!("{category}/{number}"), &mesh.into())?;
+        }
     }
     Ok(examples)
+}
+
+/// `count` of `meshes`. Half are as they come, and each of the rest is the farthest in size from those before it.
+fn varied(mut meshes: Vec<Mesh>, count: usize) -> Vec<Mesh> {
+    let logs = |mesh: &Mesh| (mesh.bounds().1 - mesh.bounds().0).map(f32::ln);
+    for next in count / 2..count {
+        let sizes: Vec<Vec3> = meshes.iter().map(logs).collect();
+        let gap =
+            |&index: &usize| sizes[..next].iter().map(|size| size.distance(sizes[index])).fold(f32::MAX, f32::min);
+        let farthest = (next..meshes.len()).max_by(|a, b| gap(a).total_cmp(&gap(b)));
+        meshes.swap(next, farthest.unwrap_or(next));
+    }
+    meshes.truncate(count);
+    meshes
 }
 
 fn learn_grouper(cast: &Cast, scale: Scale, control: &Control) -> Result<(Grouper, Vec<SyntheticScene>)> {

@@ -117,8 +117,8 @@ pub(crate) fn gather(
     (samples, kin)
 }
 
-/// For each category, the procedural kinds that are the nearest to much of it. A procedural box is no distractor to someone who
-/// looks for boxes, whatever they call them.
+/// For each category, the procedural kinds that are the nearest to much of it. A procedural box is no distractor to
+/// someone who looks for boxes, whatever they call them.
 fn kindred_kinds(kernel: &Kernel, samples: &[LabelledGraph], others: &[View], categories: usize) -> Vec<Vec<usize>> {
     let extras = others.iter().filter(|other| matches!(other.role, Role::Kind(_)) && other.area > 1.0);
     let (roles, graphs): (Vec<Role>, Vec<&Graph>) = extras.map(|other| (other.role, &other.graph)).unzip();

@@ -49,7 +49,8 @@ impl SyntheticScene {
         self
     }
 
-    /// The object that `group` overlaps best, the intersection over the union, and the share of the group that is on it.
+    /// The object that `group` overlaps best, the intersection over the union, and the share of the group that is on
+    /// it.
     pub fn best_match(&self, group: &[usize]) -> Option<(usize, f32, f32)> {
         let area: f32 = self.scene.graph.parts_of(group).map(|part| part.area).sum();
         let overlaps = self.seen.iter().enumerate().map(|(object, seen)| {

@@ -1,9 +1,8 @@
 //! Finds objects in 3D scans by their shape.
 //!
-//! [`train()`] learns a [`Model`] from [`Examples`], and [`Model::find`] searches a scan with it. The stages before that
-//! can be called alone: [`scan`] reads files, [`shapes`] finds primitives, and [`detect`] has the search's own stages.
-//! [`Model::place`] puts virtual
-//! objects on the real ones, and [`output`] saves any result as a file.
+//! [`train()`] learns a [`Model`] from [`Examples`], and [`Model::find`] searches a scan with it. The stages before
+//! that can be called alone: [`scan`] reads files, [`shapes`] finds primitives, and [`detect`] has the search's own
+//! stages. [`Model::place`] puts virtual objects on the real ones, and [`output`] saves any result as a file.
 //!
 //! ```
 //! use geons::{Control, FindOptions, Model};

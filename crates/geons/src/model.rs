@@ -107,7 +107,8 @@ impl Model {
 
     /// The objects in `scan`, with their poses, in the scan's own unit. Finding none is a result, not an error.
     ///
-    /// An [unscaled](Scan::unscaled) scan is searched at any scale, and [`Objects::metres_per_unit`] gives the one found.
+    /// An [unscaled](Scan::unscaled) scan is searched at any scale, and [`Objects::metres_per_unit`] gives the one
+    /// found.
     pub fn find(&self, scan: &Scan, options: &FindOptions, control: &Control) -> Result<Objects> {
         self.detector().find(scan, options, control)
     }

@@ -43,7 +43,8 @@ fn the_cloud_lies_on_the_toys_and_they_are_found() {
         cy: 239.5,
         ..Camera::default()
     };
-    // Each point's distance from the true surface over the diagonal of the box round the toys, and whether it is a toy's.
+    // Each point's distance from the true surface over the diagonal of the box round the toys, and whether it is a
+    // toy's.
     let mut misses = Vec::new();
     // The right and the reported objects: in metres, and in an unknown unit.
     let mut tallies = [("metric", 0, 0), ("unscaled", 0, 0)];

@@ -15,7 +15,8 @@ use crate::table::{count, length, table};
 
 #[derive(clap::Args)]
 pub struct Train {
-    /// A folder with one folder of scans or meshes for each category; `_background` holds what is of none. Or labelled scenes
+    /// A folder with one folder of scans or meshes for each category; `_background` holds what is of none. Or labelled
+    /// scenes
     #[arg(required_unless_present = "model")]
     examples: Option<PathBuf>,
 

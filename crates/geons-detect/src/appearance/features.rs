@@ -93,7 +93,8 @@ geons_learn::features! {
     pub struct Band {
         /// The root of their share of all points.
         pub share: f32,
-        /// The mean and the deviation of their radius in a layer, or of their height in a ring, as shares of the greatest.
+        /// The mean and the deviation of their radius in a layer, or of their height in a ring, as shares of the
+        /// greatest.
         pub place: [f32; 2],
         /// Their mean normal: away from the axis, and up.
         pub normal: [f32; 2],

@@ -7,7 +7,8 @@ geons_learn::features! {
         pub area: f32,
         /// How many it has.
         pub parts: f32,
-        /// The noise and the spacing of its samples, over the scan's usual ones. Far away, noise makes lumps of its own.
+        /// The noise and the spacing of its samples, over the scan's usual ones. Far away, noise makes lumps of its
+        /// own.
         pub blur: [f32; 2],
         /// The noise and the spacing themselves.
         pub resolution: [f32; 2],

@@ -9,8 +9,8 @@ use crate::scene::{Scene, Support, VisibilityMap};
 /// In units: a neighbour this near to an object's footprint may bear it.
 const MARGIN: f32 = 0.12;
 
-/// How far along the scene's up the top of the support or of the other parts under a `group`'s `points` lies; `None` if there is
-/// nothing near under them, or the sensor saw through the space between.
+/// How far along the scene's up the top of the support or of the other parts under a `group`'s `points` lies; `None` if
+/// there is nothing near under them, or the sensor saw through the space between.
 pub(crate) fn base_under(
     scene: &Scene,
     group: &[usize],

@@ -81,7 +81,8 @@ fn sides_of(supports: &[Support], segments: &Segments, scale: Scale) -> Vec<Side
     sides.collect()
 }
 
-/// The top of the image, where the scan is one view in its camera's frame: with y down and z forward, or y up and z back.
+/// The top of the image, where the scan is one view in its camera's frame: with y down and z forward, or y up and z
+/// back.
 fn camera_up(segments: &Segments) -> Option<Vec3> {
     let viewpoint = segments.viewpoint?;
     let rays = spread(&segments.surface.samples, 256).map(|sample| (sample.position - viewpoint).normalize_or_zero());

@@ -40,7 +40,8 @@ impl VisibilityMap {
     }
 }
 
-/// A camera at `eye` that just takes in `points`; `None` if none can. `focal_for` is given its sides at a focal length of 1.
+/// A camera at `eye` that just takes in `points`; `None` if none can. `focal_for` is given its sides at a focal length
+/// of 1.
 pub(crate) fn view_round(
     eye: Vec3,
     points: impl Iterator<Item = Vec3> + Clone,

@@ -29,8 +29,8 @@ impl Detector {
         })
     }
 
-    /// The candidates that were not `chosen`, the chosen ones that were `refused` with some probability, and the best discarded groups
-    /// among the parts that are left.
+    /// The candidates that were not `chosen`, the chosen ones that were `refused` with some probability, and the best
+    /// discarded groups among the parts that are left.
     pub(super) fn rejected(
         &self,
         scene: &Scene,

@@ -12,7 +12,8 @@ impl Detector {
         if scan.is_unit_stated { Ok(()) } else { self.check_density(scan) }
     }
 
-    /// Fails where no object of the model could be seen in `scan`: it is smaller than one, or its points are farther apart.
+    /// Fails where no object of the model could be seen in `scan`: it is smaller than one, or its points are farther
+    /// apart.
     pub(crate) fn check_density(&self, scan: &Scan) -> Result<()> {
         let scale = self.scale;
         let Some(extent) = geons_surface::Extent::of(&scan.points).filter(|extent| extent.points >= 100) else {

@@ -85,7 +85,8 @@ impl Body {
         }
     }
 
-    /// The pose near `expected` that agrees best with `frame`. Points are matched from `reach` tolerances away at first.
+    /// The pose near `expected` that agrees best with `frame`. Points are matched from `reach` tolerances away at
+    /// first.
     pub fn fit(&self, frame: &Frame, expected: Affine3A, reach: f32) -> Alignment {
         let center = expected.translation.into();
         let tolerance = (TOLERANCE * self.diagonal).max(1.2 * frame.pixel_width_at(center));

@@ -1,4 +1,5 @@
-//! Meshes and images as the page's script takes them: arrays in little-endian bytes, in base64. `scene.js` has the types.
+//! Meshes and images as the page's script takes them: arrays in little-endian bytes, in base64. `scene.js` has the
+//! types.
 
 use std::collections::HashMap;
 use std::sync::Arc;

@@ -48,7 +48,8 @@ fn sample<const N: usize>(batch: &Batch, rng: &mut Rng) -> [OrientedPoint; N] {
     std::array::from_fn(|_| batch.point(rng.u32(..batch.len as u32) as usize))
 }
 
-/// The torus of a guessed thickness under three points of a flat ring, as on its crest. The sign of `radius` says on which side.
+/// The torus of a guessed thickness under three points of a flat ring, as on its crest. The sign of `radius` says on
+/// which side.
 fn crest(sample: &[OrientedPoint; 3], radius: f32) -> Option<Torus> {
     let inward = |point: &OrientedPoint| point.normal * point.normal.dot(sample[0].normal).signum();
     Torus::around(sample.map(|point| point.position + inward(&point) * radius), radius.abs())

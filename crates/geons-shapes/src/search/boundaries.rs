@@ -1,6 +1,7 @@
 //! Handing samples on a boundary to the patch that fits them best.
 //!
-//! Extraction is greedy: an early plane takes the start of a fillet, and nobody takes a crease, whose normals are wrong.
+//! Extraction is greedy: an early plane takes the start of a fillet, and nobody takes a crease, whose normals are
+//! wrong.
 
 use geons_surface::Sample;
 use geons_surface::statistics::{median, spread};

@@ -12,7 +12,8 @@ use crate::fit::{Batch, Strictness, simplest_fit};
 use geons_surface::statistics::median;
 
 const FIRST_SEEDS: usize = 16;
-/// Free samples to a seed in the last rounds: the smallest shape gets two seeds in each. They end when one finds nothing.
+/// Free samples to a seed in the last rounds: the smallest shape gets two seeds in each. They end when one finds
+/// nothing.
 const DENSEST: usize = FEWEST_SAMPLES / 2;
 /// A candidate is first scored on this many samples. Only one that no earlier shape has taken grows on.
 const TRIAL_SAMPLES: usize = 128;

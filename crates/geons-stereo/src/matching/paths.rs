@@ -33,7 +33,8 @@ pub(super) struct Search<'a> {
     pub count: usize,
 }
 
-/// For each step and lane: the best candidate's index in [subpixels](super::SUBPIXELS), or [`NO_MATCH`] for an unseen pixel.
+/// For each step and lane: the best candidate's index in [subpixels](super::SUBPIXELS), or [`NO_MATCH`] for an unseen
+/// pixel.
 #[simd]
 pub(super) fn best_candidates<S: Simd>(simd: S, search: Search, messages: &mut Vec<Lanes>) -> Vec<[i16; LANES]> {
     let (steps, count) = (search.own.len(), search.count);
