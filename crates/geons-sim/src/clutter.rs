@@ -6,6 +6,7 @@ use fastrand::Rng;
 use glam::{Quat, Vec3};
 
 use crate::objects::{lump, vessel};
+use crate::room::monitor;
 use crate::{Draw, Maker, Mesh};
 
 /// Kinds of them, as they lie on a table.
@@ -82,4 +83,16 @@ fn laptop(rng: &mut Rng) -> Mesh {
     let (width, depth) = (rng.between(0.15, 0.36), rng.between(0.14, 0.24));
     let screen = Mesh::cuboid(Vec3::new(width, depth, 0.007)).turned(Quat::from_rotation_x(-rng.between(0.1, 0.6)));
     Mesh::cuboid(Vec3::new(width, rng.between(0.008, 0.02), depth)).with(screen.at(0.0, 0.0, -depth / 2.0))
+}
+
+/// What is mostly black or of glass: a keyboard, a laptop, a monitor, a phone, a tumbler or a marker.
+pub fn dark_thing(rng: &mut Rng) -> Mesh {
+    match rng.index(8) {
+        0 | 1 => Mesh::cuboid(Vec3::new(rng.between(0.3, 0.46), rng.between(0.012, 0.035), rng.between(0.12, 0.17))),
+        2 | 3 => laptop(rng),
+        4 => monitor(rng),
+        5 => Mesh::cuboid(Vec3::new(0.15, 0.009, 0.075)),
+        6 => vessel(&[[0.03, 0.0], [rng.between(0.03, 0.045), rng.between(0.07, 0.14)]], 0.003),
+        _ => pen(rng),
+    }
 }

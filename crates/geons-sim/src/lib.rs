@@ -15,7 +15,7 @@ mod texture;
 mod world;
 
 pub use arrange::{Body, arrange};
-pub use clutter::CLUTTER;
+pub use clutter::{CLUTTER, dark_thing};
 pub use everyday::EVERYDAY;
 pub use geons_io::Mesh;
 pub use geons_surface::Draw;

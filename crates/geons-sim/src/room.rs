@@ -99,7 +99,7 @@ fn furniture(rng: &mut Rng) -> Mesh {
     }
 }
 
-fn monitor(rng: &mut Rng) -> Mesh {
+pub(crate) fn monitor(rng: &mut Rng) -> Mesh {
     let (width, lift) = (rng.between(0.4, 0.62), rng.between(0.05, 0.16));
     let stand = Mesh::cuboid(Vec3::new(0.22, 0.01, 0.16)).with(Mesh::cuboid(Vec3::new(0.06, lift, 0.025)));
     stand.with(Mesh::cuboid(Vec3::new(width, 0.58 * width, 0.03)).at(0.0, lift, 0.02))

@@ -12,8 +12,8 @@ const STEEPEST: f32 = 0.8;
 const LEAST_JUMP: f32 = 0.004;
 
 impl Sensor {
-    /// What it reports of a perfect rendering. Pixels without a depth become infinite.
-    pub(crate) fn measure(&self, ideal: &Canvas, rng: &mut Rng) -> Canvas {
+    /// What it reports of a perfect rendering. Pixels without a depth become infinite. `dark` is as in a scene.
+    pub(crate) fn measure(&self, ideal: &Canvas, dark: &[usize], rng: &mut Rng) -> Canvas {
         let (width, height) = (self.width, self.height);
         let mut seen = ideal.clone();
         self.drop_unseen(&mut seen, rng);
@@ -34,8 +34,8 @@ impl Sensor {
             let reach = (self.window >> pass).max(1);
             jittered.depths = self.smoothed(&self.smoothed(&jittered.depths, reach), reach * width);
         }
-        if self.holes > 0.0 {
-            self.punch_holes(&mut jittered, ideal, rng);
+        if self.holes > 0.0 || !dark.is_empty() {
+            self.punch_holes(&mut jittered, ideal, dark, rng);
         }
         if self.lumps > 0.0 {
             self.add_lumps(&mut jittered, rng);
@@ -112,28 +112,27 @@ impl Sensor {
     }
 
     /// Removes blots from dark objects, and from shiny ones also the spot that mirrors the projector.
-    fn punch_holes(&self, canvas: &mut Canvas, ideal: &Canvas, rng: &mut Rng) {
+    fn punch_holes(&self, canvas: &mut Canvas, ideal: &Canvas, dark: &[usize], rng: &mut Rng) {
         let objects = ideal.ids.iter().copied().max().unwrap_or(0);
         // For each: the level of the blots' field above which depth is lost, and how far a highlight lowers that.
-        let mut finish = |_| match rng.chance(self.holes) {
-            // Of glass and black plastic only scraps are seen.
-            true if rng.chance(0.08) => [rng.between(-1.0, 0.2), 0.0],
+        let mut finish = |id: u32| match rng.chance(self.holes) {
+            _ if dark.iter().any(|&object| object + 1 == id as usize) => [rng.between(-1.5, 0.3), 0.0],
             true => [rng.between(0.2, 2.2), if rng.bool() { rng.between(1.0, 3.5) } else { 0.0 }],
             false => [f32::INFINITY, 0.0],
         };
         let finishes: Vec<[f32; 2]> = (0..=objects).map(&mut finish).collect();
         let blots = self.noise_field(rng.between(0.006, 0.018) * self.focal, rng);
-        for (pixel, blot) in blots.into_iter().enumerate().skip(self.width) {
+        let patches = self.noise_field(rng.between(0.03, 0.12) * self.focal, rng);
+        for (pixel, (blot, patch)) in blots.into_iter().zip(patches).enumerate().skip(self.width) {
             let [level, gloss] = finishes[canvas.ids[pixel] as usize];
+            // What is left of a very dark thing hangs together.
+            let blot = if level < 0.2 { 0.5 * blot + 0.85 * patch } else { blot };
             if level.is_finite() {
                 let rise = |step: usize| ideal.depths[pixel] - ideal.depths[pixel - step];
                 let slope = Vec2::new(rise(1), rise(self.width)).length() * self.focal / ideal.depths[pixel];
                 // The room has fewer holes, or some frames would have no table.
-                let level = if canvas.ids[pixel] == 0 {
-                    level.max(0.2) + 1.0
-                } else {
-                    level - gloss * (1.0 - slope / 0.45).max(0.0)
-                };
+                let level =
+                    if canvas.ids[pixel] == 0 { level + 1.0 } else { level - gloss * (1.0 - slope / 0.45).max(0.0) };
                 canvas.depths[pixel] = if blot > level { f32::INFINITY } else { canvas.depths[pixel] };
             }
         }

@@ -19,6 +19,8 @@ const TILE: f32 = 0.4;
 pub struct Scene {
     /// In the scene's frame.
     pub objects: Vec<Mesh>,
+    /// The indices of those that are of glass or black plastic, of which a depth camera sees only scraps.
+    pub dark: Vec<usize>,
     /// What belongs to no object.
     pub room: Mesh,
     /// The middle of the objects, and how far they reach from it.
@@ -72,7 +74,7 @@ impl Scene {
                 + rng.between(0.0, 0.2);
             room = room.with(tiled().turned(Quat::from_rotation_x(TAU / 4.0)).at(0.0, 0.0, -behind).turned(facing));
         }
-        Self { objects, room: room.at(center.x, 0.0, center.z), center, radius, front }
+        Self { objects, dark: Vec::new(), room: room.at(center.x, 0.0, center.z), center, radius, front }
     }
 
     /// One depth image, in its camera's frame.
@@ -122,7 +124,7 @@ impl Scene {
             canvas.mesh(&mesh.corners, &mesh.triangles, id);
         }
 
-        let canvas = sensor.measure(&canvas, rng);
+        let canvas = sensor.measure(&canvas, &self.dark, rng);
         let point =
             |(pixel, &depth): (usize, &f32)| if depth.is_finite() { canvas.view.ray(pixel) * depth } else { Vec3::NAN };
         let scan = Scan {

@@ -13,7 +13,7 @@ use crate::solid::Solid;
 /// The procedural kinds: those of [`EVERYDAY`], and then those of [`CLUTTER`].
 pub(crate) const KINDS: usize = EVERYDAY.len() + CLUTTER.len();
 /// How often each everyday kind is drawn. Boxes make the stacks that are hardest to part.
-const EVERYDAY_SHARES: [usize; 6] = [9, 3, 3, 12, 8, 4];
+const EVERYDAY_SHARES: [usize; 6] = [9, 3, 3, 11, 8, 4];
 /// The same of each kind of clutter.
 const CLUTTER_SHARES: [usize; 8] = [3, 1, 1, 1, 1, 1, 1, 1];
 
@@ -26,6 +26,8 @@ pub(crate) enum Role {
     Kind(usize),
     /// A jumble of solids, a mixture of objects, or a piece of the room.
     Nothing,
+    /// A thing of which the sensor sees only scraps.
+    Dark,
     /// A piece of the user's own background.
     Background,
     /// Under half of an example.

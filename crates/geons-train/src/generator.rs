@@ -4,7 +4,7 @@ use fastrand::Rng;
 use geons_detect::{FindOptions, Scale, Scene};
 use geons_error::Result;
 use geons_scan::Mesh;
-use geons_sim::{Body, Viewing, arrange, pack};
+use geons_sim::{Body, Viewing, arrange, dark_thing, pack};
 use geons_surface::{Cancelled, Control, Draw};
 use glam::Affine3A;
 
@@ -31,20 +31,23 @@ impl<'a> SceneGenerator<'a> {
 
     pub fn scene(&self, index: usize, control: &Control) -> Result<SyntheticScene, Cancelled> {
         let mut rng = rng_for(self.seed, index as u64);
-        let (roles, meshes) = self.objects(&mut rng).into_iter().unzip();
+        let viewing = Viewing::random(&mut rng);
+        let dark = if viewing != Viewing::Complete && rng.chance(0.3) { 1 + rng.index(3) } else { 0 };
+        let (roles, meshes): (Vec<Role>, _) = self.objects(dark, &mut rng).into_iter().unzip();
         let mut world = geons_sim::Scene::in_any_room(meshes, &mut rng);
+        world.dark = (0..roles.len()).filter(|&object| roles[object] == Role::Dark).collect();
         if rng.chance(0.03) {
             // As objects that are held up, or whose table was cut away.
             world.room = Mesh::default();
         }
-        let capture = world.scanned(Viewing::random(&mut rng), &mut rng);
+        let capture = world.scanned(viewing, &mut rng);
         let scene =
             Scene::new(&capture.scan, self.scale, &FindOptions { seed: self.seed, ..FindOptions::default() }, control)?;
         Ok(SyntheticScene::new(scene, roles, &capture.labels))
     }
 
-    /// Where they stand.
-    fn objects(&self, rng: &mut Rng) -> Vec<(Role, Mesh)> {
+    /// Where they stand, with so many `dark` things among them.
+    fn objects(&self, dark: usize, rng: &mut Rng) -> Vec<(Role, Mesh)> {
         let (count, crowding) = match rng.index(10) {
             0 | 1 => (1 + rng.index(4), 0.3),
             2..5 => (6 + rng.index(12), rng.between(0.0, 0.4)),
@@ -52,6 +55,8 @@ impl<'a> SceneGenerator<'a> {
         };
         let mut drawn: Vec<(Role, Body)> =
             (0..count).map(|_| self.cast.draw(self.growth, self.scale.largest, rng)).collect();
+        let dark: Vec<Mesh> = (0..dark).map(|_| dark_thing(rng)).collect();
+        drawn.splice(..0, dark.iter().map(|mesh| (Role::Dark, Body { mesh, resting_from_mesh: Affine3A::IDENTITY })));
         if rng.chance(0.6) {
             // People put the big things at the bottom.
             let girth =
@@ -62,7 +67,7 @@ impl<'a> SceneGenerator<'a> {
         let mut members: Vec<Vec<Mesh>> =
             drawn.iter().map(|(_, body)| vec![body.mesh.clone().transformed(body.resting_from_mesh)]).collect();
         if rng.chance(0.22) {
-            let own = &mut members[rng.index(count)];
+            let own = &mut members[rng.index(drawn.len())];
             let (low, high) = own[0].bounds();
             *own = pack(high - low, rng).into_iter().map(|offset| own[0].clone().at(offset.x, 0.0, offset.z)).collect();
         }

@@ -20,7 +20,8 @@ pub(crate) fn base_under(
     let (up, unit) = (scene.graph.up.try_normalize()?, scene.graph.unit);
     let some: Vec<Vec3> = spread(points, 96).map(|point| point.position).collect();
     let middle = Moments::of(some.iter().copied()).mean();
-    let bottom = points.iter().map(|point| point.position.dot(up)).fold(f32::MAX, f32::min);
+    // A few strays must not decide it.
+    let bottom = quantile(&mut points.iter().map(|point| point.position.dot(up)).collect::<Vec<_>>(), 0.03)?;
     let reach = MARGIN * unit + 0.1 * some.iter().map(|point| point.distance(middle)).fold(0.0, f32::max);
     let is_under = |point: &Vec3| {
         point.dot(up) < bottom + MARGIN * unit
@@ -33,7 +34,8 @@ pub(crate) fn base_under(
     let under = near.filter(|point| point.distance_squared(middle) < (radius + unit).powi(2)).filter(is_under);
     let mut heights: Vec<f32> =
         under.map(|point| point.dot(up)).filter(|&height| height > table + 0.2 * unit).collect();
-    let base = quantile(&mut heights, 0.8).filter(|_| heights.len() >= 3).map_or(table, |top| top.min(bottom));
+    heights.sort_by(|a, b| b.total_cmp(a));
+    let base = heights.get(2).map_or(table, |top| top.min(bottom));
 
     let gap = bottom - base;
     let is_open = |visibility: &VisibilityMap| {
