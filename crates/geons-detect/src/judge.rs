@@ -4,7 +4,12 @@ use geons_learn::{BoostedTrees, Features, Network};
 use serde::{Deserialize, Serialize};
 
 use crate::appearance::CandidateFeatures;
+use crate::grouping::probability;
 use crate::pose::Agreement;
+
+/// The power that favourable odds are raised to. The verifier has seen only simulated scans, and real ones hold things
+/// that no simulation has, so it is surer than it should be.
+const TRUST: f32 = 0.75;
 
 geons_learn::features! {
     /// All that is known of a chosen candidate once an example has been posed on it. None of it depends on which
@@ -36,6 +41,14 @@ pub struct Judge {
 impl Judge {
     /// The network's classes past the categories.
     pub const OTHER_CLASSES: usize = 2;
+
+    /// That both the points and the category are right.
+    pub(crate) fn probability(&self, evidence: &Evidence) -> f32 {
+        let simulated = probability(&self.verifier, evidence).min(1.0 - f32::EPSILON);
+        let odds = simulated / (1.0 - simulated);
+        let odds = odds.min(odds.powf(TRUST));
+        odds / (1.0 + odds)
+    }
 
     pub(crate) fn is_consistent(&self, categories: usize) -> bool {
         self.network.is_consistent(CandidateFeatures::COUNT, categories + Self::OTHER_CLASSES)

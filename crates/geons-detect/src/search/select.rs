@@ -8,15 +8,14 @@ use rayon::prelude::*;
 use super::candidate::{Candidate, Candidates};
 use super::locate::Located;
 use crate::detector::Detector;
-use crate::grouping::probability;
 use crate::object::{Objects, Rejection};
 use crate::options::FindOptions;
 use crate::scene::Scene;
 
 /// Below this, a whole object is of no category.
 const LEAST_CLASS_PROBABILITY: f32 = 0.25;
-/// What an example would have to be stretched this far to fit, along one axis, is a different object.
-const MOST_STRETCH: f32 = 2.8;
+/// What an example would have to be stretched or shrunk this far to fit is a different object.
+const MOST_STRETCH: f32 = 3.0;
 /// The verifier seldom lifts a candidate to more than this many times its probability, so no example is posed on one
 /// that would still be too unlikely.
 const MOST_LIFT: f32 = 2.0;
@@ -78,8 +77,8 @@ impl Detector {
         let mut located = self.locate(scene, candidate, true);
         if let Some((judge, evidence)) = self.judge.as_ref().zip(located.evidence) {
             let [smallest, middle, most] = evidence.agreement.stretch;
-            located.object.probability = probability(&judge.verifier, &evidence);
-            if most.max(most - middle).max(middle - smallest) > MOST_STRETCH.ln() {
+            located.object.probability = judge.probability(&evidence);
+            if most.max(-middle).max(most - middle).max(middle - smallest) > MOST_STRETCH.ln() {
                 return Err((Rejection::Stretched, located.object.probability));
             }
         }
