@@ -6,10 +6,10 @@ from statistics import mean
 
 # In percent, over the five categories: training, validation, and test or localisation.
 CEILINGS = {
-    ("matching", "tuned"): (100, 100, 100),
-    ("matching", "standard"): (100, 100, 100),
-    ("recognition", "tuned"): (100, 100, 100),
-    ("recognition", "standard"): (100, 100, 100),
+    ("matching", "tuned"): (6, 6, 8),
+    ("matching", "standard"): (1, 1, 1),
+    ("recognition", "tuned"): (1, 2.5, 7),
+    ("recognition", "standard"): (1, 1, 4),
 }
 
 if __name__ == "__main__":
