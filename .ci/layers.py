@@ -39,7 +39,8 @@ def imports_among(folder: Path, root: str, prefix: str) -> dict[str, set[str]]:
     for name, path in modules.items():
         inner = path.rglob("*.rs") if prefix == "crate" else path.glob("mod.rs")
         files = [path] if path.is_file() else inner
-        imports[name] = {owners.get(used, name) for file in files for used in paths_from(prefix, file.read_text())} - {name}
+        used = (step for file in files for step in paths_from(prefix, file.read_text()))
+        imports[name] = {owners.get(step, name) for step in used} - {name}
     return imports
 
 
