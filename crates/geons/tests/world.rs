@@ -163,3 +163,18 @@ fn a_unit_that_was_given_is_not_doubted() {
     scan.rescale(1000.0);
     assert_eq!(find(&BUILT_IN, &scan).objects, []);
 }
+
+#[test]
+fn balls_of_every_size_are_found_whichever_example_fits_them_best() {
+    for (seed, radius) in (0..).zip([0.025, 0.033, 0.05, 0.08]) {
+        let balls = [-2.0, 0.0, 2.0].map(|place| Mesh::ball(radius).at(place * radius, radius, 0.0));
+        let (camera, sharp) =
+            (Vec3::new(0.0, 0.6, 0.6), Sensor { smoothing: 0, step: 0.0, ..Sensor::STRUCTURED_LIGHT });
+        let capture = table_with(balls.into()).seen_by(
+            View::aim(camera, -camera.normalize(), Vec3::Y),
+            &sharp,
+            &mut Rng::with_seed(seed),
+        );
+        assert_finds(&BUILT_IN, &capture, &["ball"; 3]);
+    }
+}

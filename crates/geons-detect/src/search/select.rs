@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use geons_error::Result;
+use glam::Vec3;
 use rayon::prelude::*;
 
 use super::candidate::{Candidate, Candidates};
@@ -16,6 +17,8 @@ use crate::scene::Scene;
 const LEAST_CLASS_PROBABILITY: f32 = 0.25;
 /// What an example would have to be stretched or shrunk this far to fit is a different object.
 const MOST_STRETCH: f32 = 3.0;
+/// Unless another example's sides are all within this factor of its own: the best fit need not be the nearest in size.
+const NEAR_IN_SIZE: f32 = 2.0;
 /// The verifier seldom lifts a candidate to more than this many times its probability, so no example is posed on one
 /// that would still be too unlikely.
 const MOST_LIFT: f32 = 2.0;
@@ -65,6 +68,15 @@ impl Detector {
         Ok(located)
     }
 
+    fn has_example_near(&self, category: usize, size: Vec3) -> bool {
+        let sorted = |size: Vec3| {
+            let (least, most) = (size.min_element(), size.max_element());
+            Vec3::new(least, size.element_sum() - least - most, most).map(f32::ln)
+        };
+        let mut own = self.templates.iter().filter(|template| template.category == category);
+        own.any(|template| sorted(template.size).abs_diff_eq(sorted(size), NEAR_IN_SIZE.ln()))
+    }
+
     /// The candidate with an example posed on it, and with its probability once that has been weighed too.
     fn verified(&self, scene: &Scene, candidate: &Candidate, least: f32) -> Result<Located, (Rejection, f32)> {
         let before = candidate.probability();
@@ -78,7 +90,9 @@ impl Detector {
         if let Some((judge, evidence)) = self.judge.as_ref().zip(located.evidence) {
             let [smallest, middle, most] = evidence.agreement.stretch;
             located.object.probability = judge.probability(&evidence);
-            if most.max(-middle).max(most - middle).max(middle - smallest) > MOST_STRETCH.ln() {
+            if most.max(-middle).max(most - middle).max(middle - smallest) > MOST_STRETCH.ln()
+                && !self.has_example_near(candidate.category, located.object.size)
+            {
                 return Err((Rejection::Stretched, located.object.probability));
             }
         }
