@@ -89,7 +89,8 @@ def test_place(model):
     placed = model.place("scan.ply", "assets")
     assert placed.to_dict() == command("place scan.ply --assets assets -o command.glb")
     placed.save("python.glb")
-    assert placed[0].asset == "ball.ply" and same_bytes("python.glb", "command.glb")
+    assert {own.category: own.asset for own in placed} == {"ball": "ball.ply", "can": "can.ply"}
+    assert same_bytes("python.glb", "command.glb")
 
 
 def test_track_in_the_world(model):

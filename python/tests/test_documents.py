@@ -23,7 +23,7 @@ def blocks_of(page):
 def run_shell(code):
     """A line that builds or installs takes minutes, so it must stand in a script that CI runs."""
     scripts = [path.read_text("utf-8") for path in (ROOT / ".ci").iterdir() if path.is_file()]
-    run_elsewhere = {line.strip() for script in scripts for line in script.splitlines()}
+    run_elsewhere = {line.strip().removeprefix("step ") for script in scripts for line in script.splitlines()}
     lines = [re.sub(r"\s+#.*", "", line).strip() for line in code.splitlines()]
     slow = [line for line in lines if line.startswith(("cargo ", "pip "))]
     assert [line for line in slow if line not in run_elsewhere] == []

@@ -19,7 +19,6 @@ POINTS = np.random.default_rng(0).random((200, 3))
         (lambda: geons.read("left.png", camera="camera.json"), "shapes left.png --camera camera.json", ValueError),
         (lambda: geons.load("gone.geons"), "find scan.ply -m gone.geons", FileNotFoundError),
         (lambda: geons.load("scan.ply"), "find table.pcd -m scan.ply", ValueError),
-        (lambda: geons.load().find("scan.ply", unit="mm"), "find scan.ply --unit mm", ValueError),
         (lambda: geons.shapes("scan.ply").save("scan.ply"), "shapes scan.ply -o scan.ply", ValueError),
         (lambda: geons.train("gone"), "train gone -o no.geons", FileNotFoundError),
         (lambda: geons.photos("assets"), "photos assets -o no.ply", ValueError),
@@ -93,3 +92,7 @@ def test_an_error_pickles():
     with pytest.raises(FileNotFoundError) as raised:
         geons.read(Path(__file__).with_name("gone.ply"))
     assert str(pickle.loads(pickle.dumps(raised.value))) == str(raised.value)
+
+
+def test_a_unit_that_was_given_is_not_doubted(inputs, model):
+    assert len(model.find("scan.ply", unit="mm")) == 0

@@ -79,7 +79,7 @@ def test_a_pickled_pair_keeps_its_scan(model, inputs):
 
 def test_an_explanation_has_the_rejected_candidates_and_the_runners_up(model, scan):
     assert model.find(scan).rejected is None
-    assert all(ball.runner_up.category != "ball" for ball in model.find(scan, explain=True))
+    assert all(ball.runner_up["category"] != "ball" for ball in model.find(scan, explain=True))
     strict = model.find(scan, explain=True, min_probability=1)
     assert len(strict) == 0 and ("ball", "unlikely") in [(own.category, own.reason) for own in strict.rejected]
 
