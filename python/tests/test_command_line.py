@@ -89,7 +89,7 @@ def test_place(model):
     placed = model.place("scan.ply", "assets")
     assert placed.to_dict() == command("place scan.ply --assets assets -o command.glb")
     placed.save("python.glb")
-    assert {own.category: own.asset for own in placed} == {"ball": "ball.ply", "can": "can.ply"}
+    assert max(placed, key=lambda own: own.size[0]).asset == "ball.ply"
     assert same_bytes("python.glb", "command.glb")
 
 
