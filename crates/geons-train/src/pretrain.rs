@@ -48,7 +48,7 @@ pub struct Pretrained {
     pub trained: Trained,
 }
 
-/// Learns all that ships. It takes a quarter of an hour on two cores.
+/// Learns all that ships. It takes ten minutes on two cores.
 pub fn pretrain(control: &Control) -> Result<Pretrained> {
     let (examples, options, cast) =
         (everyday_examples()?, TrainOptions::default(), Cast::procedural(VARIETY, JUMBLES, 1));
