@@ -20,7 +20,7 @@ pub fn next_generation(parents: &[(Genome, f32)], rng: &mut Rng) -> Vec<Genome> 
     let mut chosen = universal_sample(&shares, 2 * parents.len(), rng.f32());
     // `Rng::shuffle` draws other numbers where a `usize` has 32 bits.
     (1..chosen.len()).for_each(|last| chosen.swap(last, rng.u64(..=last as u64) as usize));
-    let child = |couple: &[usize]| {
+    let child = |couple: &[usize; 2]| {
         let genes = parents[couple[0]].0.iter().zip(&parents[couple[1]].0).map(|(a, b)| {
             let blend = a + (b - a) * (rng.f32() * (1.0 + 2.0 * OVERSHOOT) - OVERSHOOT);
             let mutation = if rng.f32() < MUTATIONS { MUTATION_STEP * (rng.f32() - rng.f32()) } else { 0.0 };
@@ -28,7 +28,7 @@ pub fn next_generation(parents: &[(Genome, f32)], rng: &mut Rng) -> Vec<Genome> 
         });
         genes.collect()
     };
-    chosen.chunks_exact(2).map(child).collect()
+    chosen.as_chunks().0.iter().map(child).collect()
 }
 
 /// The indices under `count` evenly spaced pointers on a wheel of `shares`. `turn`, from 0 to 1, places the first.

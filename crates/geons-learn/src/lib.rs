@@ -1,4 +1,4 @@
-//! A walk kernel on graphs, support vector machines, boosted trees, a small neural network and a genetic search.
+//! A walk kernel on graphs, support vector machines, boosted trees, small neural networks and a genetic search.
 //! Nothing here knows of geometry.
 
 mod boosted_trees;
@@ -16,6 +16,7 @@ mod network;
 mod network_training;
 mod platt;
 mod population;
+pub mod sparse;
 mod svm;
 mod walk;
 
@@ -27,7 +28,7 @@ pub use genetic::{Genome, next_generation};
 pub use gram::Gram;
 pub use graph::Graph;
 pub use kernel::{Difference, GraphSet, Kernel, Normalisation};
-pub use network::Network;
+pub use network::{Network, softmax};
 pub use network_training::{Schedule, Target, TrainingCase};
 pub use platt::Sigmoid;
 pub use population::{Device, GpuError, Processor};

@@ -110,7 +110,8 @@ impl Layer {
     }
 }
 
-pub(crate) fn softmax(values: &mut [f32]) {
+/// Turns log odds into probabilities that add up to 1.
+pub fn softmax(values: &mut [f32]) {
     let greatest = values.iter().copied().fold(f32::MIN, f32::max);
     values.iter_mut().for_each(|value| *value = (*value - greatest).max(-40.0).exp());
     let sum: f32 = values.iter().sum();
