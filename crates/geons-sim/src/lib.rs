@@ -5,6 +5,7 @@
 mod arrange;
 mod clutter;
 mod everyday;
+pub mod interior;
 mod objects;
 mod photograph;
 mod room;
