@@ -22,8 +22,8 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v5
         with:
-          node-version: 22
-      - uses: dtolnay/rust-toolchain@1.95.0
+          node-version: 26
+      - uses: dtolnay/rust-toolchain@1.100.1
         with:
           components: rustfmt, clippy
           targets: wasm32-unknown-unknown
@@ -34,8 +34,8 @@ jobs:
     # The built-in model's bytes are those of this image's libm.
     container: python:3.11-bookworm
     runs-on: ubuntu-24.04
-    timeout-minutes: 60
+    timeout-minutes: 180
     steps:
       - uses: actions/checkout@v5
-      - uses: dtolnay/rust-toolchain@1.95.0
+      - uses: dtolnay/rust-toolchain@1.100.1
       - run: .ci/pretrain

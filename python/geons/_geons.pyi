@@ -72,6 +72,7 @@ class _ShapeOptions(_Reading, _Seed, total=False):
 
 class _Search(_Seed, total=False):
     up: ArrayLike | None
+    categories: str | Iterable[str] | None
     min_probability: float | None
 
 class _SearchAtAnyScale(_ReadingButUnit, _Search, total=False):
@@ -294,6 +295,7 @@ class _ObjectFields:
     scene_from_object: _Floats
     rotation: _Floats
     symmetry: _Symmetry
+    rests_on: int | None
     example: str | None
     scene_from_example: _Floats | None
     scale: _Floats | None
@@ -314,6 +316,7 @@ class TrackedObject(Record, _ObjectFields):
 class _SearchFields:
     objects: list[Object]
     up: _Floats | None
+    surfaces: list[Surface]
     supports: int
     metres_per_unit: float | None
     suspected_depth_scale: float | None
@@ -322,6 +325,15 @@ class _SearchFields:
 class Objects(Findings[Object], _SearchFields):
     __match_args__ = ("objects",)
     rejected: list[Rejected] | None
+
+@final
+class Surface(Record):
+    __match_args__ = ("kind", "point", "normal")
+    kind: Literal["floor", "ceiling", "wall", "top"]
+    point: _Floats
+    normal: _Floats
+    outline: _Floats
+    object: int | None
 
 @final
 class Rejected(Record):

@@ -178,6 +178,7 @@ fn mistakes_get_a_short_message_and_the_right_code() {
         ("find table.ply -m table.ply", 1, "not a geons model"),
         ("train . -o my.geons", 1, "no category"),
         ("shapes table.ply -o a.xyz", 2, ".ply"),
+        ("find table.ply --categories mug,couch", 2, "--categories: the model has no \"couch\""),
         ("shapes table.ply --kinds cube", 2, "cylinder"),
         ("shapes table.ply --tolerance 0", 2, "above zero"),
         ("shapes table.ply --unit auto", 2, "find"),

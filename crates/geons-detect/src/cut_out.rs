@@ -35,7 +35,7 @@ fn cut_out(scan: &Scan) -> Result<Option<Scan>> {
     if segments.viewpoint.is_none() && scan.stations.is_empty() {
         return Ok(None);
     }
-    let Scene { graph, surface, part_of, visibility } = Scene::of_segments(segments, scale, None);
+    let Scene { graph, surface, part_of, visibility, .. } = Scene::of_segments(segments, scale, None);
     let table = graph.supports.iter().filter(|support| support.plane.normal.dot(graph.up) > 0.95);
     let looked_at = visibility.map(|visibility| (visibility.viewpoint, visibility.ahead));
 

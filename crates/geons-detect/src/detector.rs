@@ -1,54 +1,29 @@
-//! What has been learnt. `search` has what is done with it.
+//! All that has been learnt, at one scale or two. `search` has what is done with it.
 
-use std::sync::OnceLock;
-
-use geons_learn::{Classifier, Features, GraphSet, Kernel};
+use geons_error::Result;
+use geons_scan::Scan;
+use geons_surface::{Control, rms_radius};
 use serde::{Deserialize, Serialize};
 
-use crate::grouping::{GroupFeatures, Grouper};
-use crate::judge::Judge;
-use crate::method::Method;
+use crate::catalogue::Catalogue;
+use crate::cut_out::lone_object;
+use crate::furniture::FurnitureDetector;
+use crate::object::Classification;
+use crate::part_detector::PartDetector;
 use crate::pose::Template;
-use crate::scale::Scale;
-use crate::scene::LinkFeatures;
-
-/// The views of a category's templates, laid out for the kernel, and the template of each.
-type Views = (Vec<usize>, GraphSet);
 
 /// All that a search needs to know of some categories.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Detector {
-    pub(crate) method: Method,
-    pub(crate) categories: Vec<String>,
-    pub(crate) scale: Scale,
-    pub(crate) grouper: Grouper,
-    pub(crate) judge: Option<Judge>,
-    pub(crate) classifier: Classifier,
-    pub(crate) templates: Vec<Template>,
-    /// Of training. An object that is classified alone is broken up with the same draws as the examples were.
-    pub(crate) seed: u64,
-    #[serde(skip)]
-    views: OnceLock<Vec<OnceLock<Views>>>,
-}
-
-/// What training puts into a [`Detector`].
-#[derive(Clone, Debug)]
-pub struct Learnt {
-    /// How parts go together.
-    pub grouper: Grouper,
-    /// `None` for the papers' methods, whose SVMs judge the candidates.
-    pub judge: Option<Judge>,
-    /// The categories' SVMs.
-    pub classifier: Classifier,
-    /// One for each example.
-    pub templates: Vec<Template>,
+    categories: Vec<String>,
+    pub(crate) parts: Option<PartDetector>,
+    pub(crate) furniture: Option<FurnitureDetector>,
 }
 
 impl Detector {
-    /// From what training has learnt with this `seed`.
-    pub fn new(method: Method, seed: u64, categories: Vec<String>, scale: Scale, learnt: Learnt) -> Self {
-        let Learnt { grouper, judge, classifier, templates } = learnt;
-        Self { method, categories, scale, grouper, judge, classifier, templates, seed, views: OnceLock::new() }
+    /// `categories` are those of both, in the order that users see. There must be at least one of the two.
+    pub fn new(categories: Vec<String>, parts: Option<PartDetector>, furniture: Option<FurnitureDetector>) -> Self {
+        Self { categories, parts, furniture }
     }
 
     /// Their names.
@@ -56,57 +31,47 @@ impl Detector {
         &self.categories
     }
 
-    /// The lengths that its examples set.
-    pub fn scale(&self) -> Scale {
-        self.scale
+    /// What finds the categories that are not furniture.
+    pub fn parts(&self) -> Option<&PartDetector> {
+        self.parts.as_ref()
     }
 
-    /// One for each example.
-    pub fn templates(&self) -> &[Template] {
-        &self.templates
+    /// What finds the furniture.
+    pub fn furniture(&self) -> Option<&FurnitureDetector> {
+        self.furniture.as_ref()
     }
 
-    /// The categories' SVMs.
-    pub fn classifier(&self) -> &Classifier {
-        &self.classifier
+    /// One for each scale, the finer first.
+    pub fn catalogues(&self) -> impl Iterator<Item = &Catalogue> + Clone {
+        self.parts.iter().map(|own| &own.catalogue).chain(self.furniture.iter().map(|own| &own.catalogue))
     }
 
-    /// What it compares graphs with.
-    pub fn kernel(&self) -> &Kernel {
-        self.classifier.kernel()
+    /// The first of them.
+    pub fn finest(&self) -> &Catalogue {
+        self.catalogues().next().expect("a detector has at least one scale")
+    }
+
+    /// The examples of the category of this name.
+    pub fn templates_of<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Template> + Clone {
+        self.catalogues()
+            .flat_map(move |own| own.templates.iter().filter(move |template| own.categories[template.category] == name))
+    }
+
+    /// The category of the one object in `scan`.
+    pub fn classify(&self, scan: &Scan, control: &Control) -> Result<Classification> {
+        let (object, _) = lone_object(scan)?;
+        let strain = |own: &&Catalogue| (rms_radius(&object) / own.scale.unit).ln().abs();
+        self.catalogues()
+            .min_by(|a, b| strain(a).total_cmp(&strain(b)))
+            .unwrap_or(self.finest())
+            .classify(&object, control)
     }
 
     /// Whether one that was read from a file can be used without a panic.
     pub fn is_consistent(&self) -> bool {
-        let is_sound = |template: &Template| {
-            template.category < self.categories.len()
-                && template.points.iter().all(|point| point.position.is_finite())
-                && template.views.iter().all(|view| self.classifier.kernel().accepts(view))
-        };
-        let Scale { unit, voxel, largest } = self.scale;
-        !self.categories.is_empty()
-            && [unit, voxel, largest].iter().all(|length| length.is_normal() && *length > 0.0)
-            && [self.grouper.links.width(), self.grouper.groups.width()] == [LinkFeatures::COUNT, GroupFeatures::COUNT]
-            && self.judge.as_ref().map_or(self.method != Method::Standard, |judge| {
-                self.method == Method::Standard && judge.is_consistent(self.categories.len())
-            })
-            && self.classifier.is_consistent(self.categories.len())
-            && self.templates.iter().all(is_sound)
-    }
-
-    /// The views of a category's templates, and the template of each.
-    pub(crate) fn views_of(&self, category: usize) -> &Views {
-        self.views.get_or_init(|| vec![OnceLock::new(); self.categories.len()])[category].get_or_init(|| {
-            let templates = self.templates.iter().enumerate().filter(|(_, template)| template.category == category);
-            let (owners, graphs): (Vec<_>, Vec<_>) =
-                templates.flat_map(|(index, t)| t.views.iter().map(move |view| (index, view))).unzip();
-            (owners, self.kernel().prepare(&graphs))
-        })
-    }
-
-    pub(crate) fn largest_diagonal(&self, category: usize) -> f32 {
-        let templates = self.templates.iter().filter(|template| template.category == category);
-        templates.map(|template| template.size.length()).fold(0.0, f32::max)
+        self.catalogues().next().is_some()
+            && self.parts.as_ref().is_none_or(PartDetector::is_consistent)
+            && self.furniture.as_ref().is_none_or(FurnitureDetector::is_consistent)
     }
 }
 

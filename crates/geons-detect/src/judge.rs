@@ -7,8 +7,7 @@ use crate::appearance::CandidateFeatures;
 use crate::grouping::probability;
 use crate::pose::Agreement;
 
-/// The power that favourable odds are raised to. The verifier has seen only simulated scans, and real ones hold things
-/// that no simulation has, so it is surer than it should be.
+/// The power that favourable odds are raised to. Real scans hold things that no simulation has.
 const TRUST: f32 = 0.75;
 
 geons_learn::features! {
@@ -38,16 +37,20 @@ pub struct Judge {
     pub verifier: BoostedTrees,
 }
 
+/// What a probability that was learnt on simulated scans is worth on real ones.
+fn tempered(simulated: f32) -> f32 {
+    let odds = simulated / (1.0 - simulated).max(f32::EPSILON);
+    let odds = odds.min(odds.powf(TRUST));
+    odds / (1.0 + odds)
+}
+
 impl Judge {
     /// The network's classes past the categories.
     pub const OTHER_CLASSES: usize = 2;
 
     /// That both the points and the category are right.
     pub(crate) fn probability(&self, evidence: &Evidence) -> f32 {
-        let simulated = probability(&self.verifier, evidence).min(1.0 - f32::EPSILON);
-        let odds = simulated / (1.0 - simulated);
-        let odds = odds.min(odds.powf(TRUST));
-        odds / (1.0 + odds)
+        tempered(probability(&self.verifier, evidence))
     }
 
     pub(crate) fn is_consistent(&self, categories: usize) -> bool {

@@ -4,37 +4,46 @@
 //!
 //! | Stage | Call | Gives |
 //! |---|---|---|
-//! | 1 | [`Scene::new`] | Parts, the links between them, supports and gravity |
-//! | 2 | [`Detector::propose`] | [`Proposals`]: groups of parts that may be objects |
+//! | 1 | [`Detector::scene`] | A [`Scene`]: parts with their links and supports, a levelled room, and gravity |
+//! | 2 | [`Detector::propose`] | [`Proposals`]: groups of parts and clusters of votes that may be objects |
 //! | 3 | [`Detector::score`] | [`Candidates`]: their objectness and class probabilities |
-//! | 4 | [`Detector::select`] | [`Objects`]: the best that share no part, with their poses |
+//! | 4 | [`Detector::select`] | [`Objects`]: the best that do not overlap, with their poses, and the surfaces |
 
 pub mod appearance;
-mod classify;
+mod catalogue;
 pub mod cut_out;
 mod detector;
+pub mod furniture;
 pub mod grouping;
 mod judge;
 mod method;
 mod object;
 pub mod object_frame;
 mod options;
+mod part_detector;
 mod pose;
 mod rescale;
+pub mod room;
+mod room_surface;
 mod scale;
 pub mod scene;
 mod search;
+mod surfaces;
 mod tiling;
 mod track;
+mod usual_up;
 
-pub use detector::{Detector, Learnt};
+pub use catalogue::Catalogue;
+pub use detector::Detector;
 pub use judge::{Evidence, Judge};
 pub use method::{Description, Hyperparameter, Hyperparameters, Method, Settings};
 pub use object::{Classification, ExampleFit, Object, ObjectPart, Objects, Rejected, Rejection, Sighting, rows};
 pub use options::FindOptions;
+pub use part_detector::PartDetector;
 pub use pose::{Agreement, Symmetry, Template};
+pub use room_surface::{RoomSurface, SurfaceKind};
 pub use scale::Scale;
 pub use scene::Scene;
-pub use search::{Candidate, Candidates, Proposal, Proposals, Shortlist};
+pub use search::{Candidate, Candidates, PartCandidates, PartProposals, Proposal, Proposals, Shortlist};
 pub use tiling::{TileFind, Tiling};
 pub use track::{State, TrackedObject, Tracker};

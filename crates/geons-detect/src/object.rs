@@ -6,6 +6,7 @@ use glam::{DAffine3, DMat4, DQuat, DVec3, Vec3};
 use serde::{Serialize, Serializer};
 
 use crate::pose::Symmetry;
+use crate::room_surface::RoomSurface;
 use crate::scene::Scene;
 
 /// One object in the scan's own frame. Lengths are metres.
@@ -22,17 +23,19 @@ pub struct Object {
     pub center: DVec3,
     /// The sides of that box along the object's axes.
     pub size: Vec3,
-    /// Rigid, with its origin at `center` and +Y the object's up.
+    /// Rigid, with its origin at `center` and +Y the object's up. A handle, a nose or a front points along +X.
     #[serde(serialize_with = "rows")]
     pub scene_from_object: DMat4,
     /// The same turn.
     pub rotation: DQuat,
     /// Which other poses would look the same.
     pub symmetry: Symmetry,
+    /// What it stands or lies on: an index into [`Objects::surfaces`].
+    pub rests_on: Option<usize>,
     /// The example that fits it best; `None` for an unknown object.
     #[serde(flatten)]
     pub fit: Option<ExampleFit>,
-    /// The primitives that it is made of, the largest first.
+    /// The primitives that it is made of, the largest first. Furniture lists none.
     pub shapes: Vec<ObjectPart>,
 }
 
@@ -136,9 +139,11 @@ pub struct ObjectPart {
 pub struct Objects {
     /// The likeliest first.
     pub objects: Vec<Object>,
-    /// Against gravity: as given, or the normal of the surface that most stands on.
+    /// Against gravity: as given, or as the scan shows it.
     pub up: Option<Vec3>,
-    /// How many tables, floors and walls were set aside.
+    /// The floor, the ceiling, the walls and the tops of things.
+    pub surfaces: Vec<RoomSurface>,
+    /// How many of those there are.
     pub supports: usize,
     /// The length that 1 in the file was found to stand for, where that was asked.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -165,6 +170,9 @@ pub struct Objects {
     /// For each of the scene's parts: an index into `objects`.
     #[serde(skip)]
     pub object_of_part: Vec<Option<usize>>,
+    /// The same for each of its room's samples, of furniture.
+    #[serde(skip)]
+    pub object_of_sample: Vec<Option<usize>>,
 }
 
 /// What was seen of an object, measured from the scan's origin.
@@ -184,7 +192,13 @@ impl Objects {
     /// For each of the scan's points, in its order: an index into [`Self::objects`], or −1.
     pub fn labels(&self) -> Vec<i32> {
         let object_of = |sample: usize| *self.object_of_part.get(self.scene.part_of[sample] as usize)?;
-        self.scene.surface.labels_of_samples(|sample| object_of(sample).map_or(-1, |object| object as i32))
+        let label = |object: Option<usize>| object.map_or(-1, |object| object as i32);
+        let mut labels = self.scene.surface.labels_of_samples(|sample| label(object_of(sample)));
+        if let Some(room) = self.scene.room.as_ref().filter(|_| !self.object_of_sample.is_empty()) {
+            let of_furniture = room.surface.labels_of_samples(|sample| label(self.object_of_sample[sample]));
+            labels.iter_mut().zip(of_furniture).filter(|(own, _)| **own < 0).for_each(|(own, other)| *own = other);
+        }
+        labels
     }
 }
 
@@ -194,9 +208,9 @@ pub fn rows<S: Serializer>(matrix: &DMat4, serializer: S) -> Result<S::Ok, S::Er
 }
 
 impl Object {
-    /// The same object after a rigid motion.
+    /// The same object after a rigid motion, away from what it rested on.
     pub(crate) fn moved(&self, motion: DAffine3) -> Self {
-        let mut moved = self.clone();
+        let mut moved = Self { rests_on: None, ..self.clone() };
         moved.scene_from_object = DMat4::from(motion) * self.scene_from_object;
         (_, moved.rotation, moved.center) = moved.scene_from_object.to_scale_rotation_translation();
         moved.fit.iter_mut().for_each(|fit| fit.scene_from_example = DMat4::from(motion) * fit.scene_from_example);

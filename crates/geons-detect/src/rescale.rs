@@ -3,11 +3,12 @@
 use glam::{DMat4, DVec3};
 
 use crate::object::{Object, Objects};
+use crate::room_surface::RoomSurface;
 use crate::scene::{Link, Part, Rim, Scene};
 
 impl Objects {
     /// Multiplies every length by `factor`, as [`Scan::rescale`](geons_scan::Scan::rescale) does. The features of the
-    /// scene's links have no unit, and the visibility map is dropped.
+    /// scene's links have no unit, a room's level frame stays in metres, and the visibility map is dropped.
     pub(crate) fn rescale(&mut self, factor: f32) {
         self.metres_per_length /= factor;
         self.objects.iter_mut().for_each(|object| rescale_object(object, factor));
@@ -19,7 +20,11 @@ impl Objects {
             sighting.support.iter_mut().for_each(|plane| plane.point *= factor);
             sighting.eye.iter_mut().for_each(|eye| *eye *= factor);
         }
-        let Scene { graph, surface, visibility, .. } = &mut self.scene;
+        for RoomSurface { point, outline, .. } in &mut self.surfaces {
+            outline.iter_mut().chain([point]).for_each(|point| *point *= f64::from(factor));
+        }
+        let Scene { graph, surface, visibility, room, .. } = &mut self.scene;
+        room.iter_mut().for_each(|room| room.surface.rescale(factor));
         *visibility = None;
         surface.rescale(factor);
         (graph.unit, graph.largest) = (graph.unit * factor, graph.largest * factor);

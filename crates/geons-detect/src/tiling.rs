@@ -15,6 +15,8 @@ use crate::detector::Detector;
 /// How far a tile reaches past its own cube, in diagonals of the model's largest example. It leaves room for an object
 /// on the border, and for what that stands on.
 const MARGIN: f32 = 2.0;
+/// The same for furniture, which needs no table under it.
+const FURNITURE_MARGIN: f32 = 0.6;
 /// A cube's usual side, in margins.
 const USUAL_SIDE: f32 = 8.0;
 /// A tile with fewer points holds only strays.
@@ -45,14 +47,15 @@ pub struct TileFind {
 
 impl<S: Deref<Target = Scan> + Sync> Tiling<S> {
     /// Cuts a cloud so that each of `model`'s objects lies whole in some tile. The cubes' `side` is in metres; by
-    /// default it is 16 times the largest example's diagonal.
+    /// default it is eight times the margin that the largest example needs.
     pub fn new(scan: S, model: &impl AsRef<Detector>, side: Option<f32>, control: &Control) -> Result<Self> {
         let model = model.as_ref();
-        let largest = (0..model.categories.len()).map(|category| model.largest_diagonal(category));
-        let margin = MARGIN * largest.fold(0.0, f32::max);
+        let of_parts = model.parts().map(|own| MARGIN * own.catalogue.scale.largest);
+        let of_furniture = model.furniture().map_or(0.0, |own| FURNITURE_MARGIN * own.catalogue.scale.largest);
+        let (least, margin) = (of_parts.unwrap_or(of_furniture), of_parts.unwrap_or(0.0).max(of_furniture));
         let side = side.unwrap_or(USUAL_SIDE * margin);
-        if !(side.is_finite() && side >= margin) {
-            let least = (100.0 * margin).ceil() / 100.0;
+        if !(side.is_finite() && side >= least) {
+            let least = (100.0 * least).ceil() / 100.0;
             return Err(Error::BadSetting(format!("for this model, a tile's side must be at least {least} m")));
         }
         if scan.unscaled || !scan.triangles.is_empty() {

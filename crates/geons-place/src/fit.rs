@@ -81,7 +81,7 @@ impl AssetFit {
         let count = stand_in.points.len().max(1) as f32;
         let may_stretch = asset.rules.scale == Some(Scaling::Stretch);
         let sides = own_size / own_size.max_element();
-        let girth = sides.element_sum() - 1.0 - sides.min_element();
+        let girth = geons_surface::statistics::sorted_sides(sides).y;
         let rod = sides.max(Vec3::splat(if asset.is_slender { girth } else { 0.0 }));
         let skew = sides.angle_between(wanted.normalize()).min(rod.angle_between(wanted.normalize()));
         let form = DISTANCE * (squares / count).sqrt() + SLANT * angles / count;

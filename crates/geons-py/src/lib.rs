@@ -40,7 +40,7 @@ mod _geons {
         record::Record,
         records::{
             Classification, Confusion, Object, Objects, Part, Photos, PlacedCamera, Placement, Placements, Rejected,
-            SceneScores, Shape, Shapes, Stereo, TrackedObject, Unplaced,
+            SceneScores, Shape, Shapes, Stereo, Surface, TrackedObject, Unplaced,
         },
         scan::{Scan, read},
         tiling::Tiling,

@@ -55,7 +55,7 @@ impl Model {
         control: &Control,
     ) -> Result<(geons::Objects, Scan)> {
         let mut scan = source.read(reading)?;
-        let options = FindOptions { any_scale: reading.unit_is_auto, ..*options };
+        let options = FindOptions { any_scale: reading.unit_is_auto, ..options.clone() };
         let found = self.0.detector().find_in_metres(&scan.scan, &options, control);
         let (in_metres, objects) = found.map_err(|cause| scan.blame(cause))?;
         if let Cow::Owned(scaled) = in_metres {
@@ -69,8 +69,8 @@ impl Model {
 impl Model {
     /// Finds the objects in a scan, with their poses.
     ///
-    /// The options are those of `read`, with `unit="auto"` too; and `up`, `unknown`, `explain`, `min_probability` and
-    /// `seed`.
+    /// The options are those of `read`, with `unit="auto"` too; and `up`, `categories`, `unknown`, `explain`,
+    /// `min_probability` and `seed`.
     #[pyo3(signature = (scan, **options))]
     fn find<'py>(
         &self,
@@ -125,7 +125,7 @@ impl Model {
         record::<Classification>(py, &verdict)
     }
 
-    /// Starts to follow objects from frame to frame. The options are `up`, `min_probability` and `seed`.
+    /// Starts to follow objects from frame to frame. The options are `up`, `categories`, `min_probability` and `seed`.
     #[pyo3(signature = (**options))]
     fn tracker(&self, py: Python<'_>, options: Option<&Given>) -> PyResult<Tracker> {
         let options = Keywords::parse(py, options, |given| given.search(FindOptions::default()))?;

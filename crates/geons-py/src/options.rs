@@ -36,6 +36,12 @@ impl Keywords<'_> {
     pub fn search(&self, usual: FindOptions) -> PyResult<FindOptions> {
         let options = FindOptions {
             up: self.with("up", |up| Ok(Vec3::from_slice(&Array::new(up, "it")?.exactly(&[3])?)))?,
+            categories: self
+                .with("categories", |names| match names.is_instance_of::<PyString>() {
+                    true => Ok(vec![names.extract()?]),
+                    false => names.try_iter()?.map(|name| name?.extract()).collect(),
+                })?
+                .unwrap_or_default(),
             min_probability: self.get("min_probability")?.unwrap_or(usual.min_probability),
             seed: self.get("seed")?.unwrap_or(usual.seed),
             ..usual

@@ -85,7 +85,7 @@ pub fn records<'py, T: PyTypeInfo>(list: &Bound<'py, PyAny>) -> PyResult<Bound<'
 }
 
 pub fn pickled<'py>(py: Python<'py>, state: &impl Serialize) -> PyResult<Bound<'py, PyBytes>> {
-    Ok(PyBytes::new(py, &postcard::to_stdvec(state).map_err(bad_value)?))
+    Ok(PyBytes::new(py, &postcard::to_vec(state).map_err(bad_value)?))
 }
 
 pub fn unpickled<T: DeserializeOwned>(state: &[u8]) -> PyResult<T> {

@@ -60,22 +60,29 @@ class! {
 class! {
     /// One object with its pose. An unknown one has no category and no example.
     Object: Record, [category probability center size],
-    category, probability, runner_up, center, size, scene_from_object, rotation, symmetry, example, scene_from_example,
-    scale, fit_error, shapes: Part
+    category, probability, runner_up, center, size, scene_from_object, rotation, symmetry, rests_on, example,
+    scene_from_example, scale, fit_error, shapes: Part
 }
 
 class! {
     /// An object that keeps its id from frame to frame. Its state is "tracked" or "lost".
     TrackedObject: Record, [id state category center],
-    id, state, category, probability, center, size, scene_from_object, rotation, symmetry, example, scene_from_example,
-    scale, fit_error, shapes: Part
+    id, state, category, probability, center, size, scene_from_object, rotation, symmetry, rests_on, example,
+    scene_from_example, scale, fit_error, shapes: Part
 }
 
 class! {
     /// The objects in a scan, the likeliest first.
     Objects: Findings, [objects],
-    objects: Object, up, supports, metres_per_unit, suspected_depth_scale, rejected: Rejected
+    objects: Object, up, surfaces: Surface, supports, metres_per_unit, suspected_depth_scale, rejected: Rejected
 }
+
+class! {
+    /// A floor, a ceiling, a wall, or the top of something.
+    Surface: Record, [kind point normal],
+    kind, point, normal, outline, object
+}
+
 class! {
     /// A candidate that is not among the objects, and why.
     Rejected: Record, [category probability center reason],
@@ -96,7 +103,8 @@ class! {
 class! {
     /// A scene's virtual objects, in the order of the real ones that they are on.
     Placements: Findings, [placements unplaced],
-    placements: Placement, unplaced: Unplaced, notes, glb_from_scene, objects: Object, up, supports, metres_per_unit, suspected_depth_scale
+    placements: Placement, unplaced: Unplaced, notes, glb_from_scene, objects: Object, up, surfaces: Surface, supports,
+    metres_per_unit, suspected_depth_scale
 }
 
 class! {

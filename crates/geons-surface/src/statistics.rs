@@ -3,6 +3,12 @@
 use glam::{DMat3, DVec3, Vec3};
 use nalgebra::Matrix3;
 
+/// The least, the middle and the greatest of a box's sides.
+pub fn sorted_sides(size: Vec3) -> Vec3 {
+    let (least, most) = (size.min_element(), size.max_element());
+    Vec3::new(least, size.element_sum() - most - least, most)
+}
+
 /// The value that `share` of `values` lie below; reorders them. `None` if there are none.
 pub fn quantile(values: &mut [f32], share: f32) -> Option<f32> {
     let rank = ((values.len() as f32 * share) as usize).min(values.len().checked_sub(1)?);
@@ -39,7 +45,7 @@ pub struct Axes {
 impl Axes {
     /// Zero values along x, y and z for a matrix that is not finite.
     pub fn of(matrix: DMat3) -> Self {
-        let finite = Some(Matrix3::from(matrix.to_cols_array_2d())).filter(|_| matrix.is_finite());
+        let finite = matrix.is_finite().then(|| Matrix3::from(matrix.to_cols_array_2d()));
         let Some(eigen) = finite.and_then(|matrix| matrix.try_symmetric_eigen(1e-13, 100)) else {
             return Self { values: [0.0; 3], vectors: Vec3::AXES };
         };

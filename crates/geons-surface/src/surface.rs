@@ -90,7 +90,7 @@ impl Surface {
     /// Thins `scan` as far as its size and noise call for, and to voxels of `min_voxel` metres at least.
     pub fn new(scan: &Scan, min_voxel: f32) -> Self {
         if scan.triangles.is_empty() {
-            return Self::of_cloud(scan, |extent| extent.finest_voxel().max(min_voxel));
+            return Self::of_cloud(scan, |extent| extent.finest_voxel().max(min_voxel), coarsen);
         }
         Self::new(&points_on_mesh(scan, MESH_POINTS.max(2 * scan.points.len())), min_voxel).labelling_vertices_of(scan)
     }
@@ -99,14 +99,22 @@ impl Surface {
     /// is.
     pub fn at_scale(scan: &Scan, voxel: f32) -> Self {
         if scan.triangles.is_empty() {
-            return Self::of_cloud(scan, |extent| extent.finest_voxel().max(voxel).min(COARSEST * voxel));
+            return Self::of_cloud(scan, |extent| extent.finest_voxel().max(voxel).min(COARSEST * voxel), coarsen);
         }
         let most = MOST_MESH_POINTS.max(2 * scan.points.len());
         let spacing = (0.6 * voxel).min((area_of_mesh(scan) / MESH_POINTS as f32).sqrt());
         Self::at_scale(&points_spaced(scan, spacing, most), voxel).labelling_vertices_of(scan)
     }
 
-    fn of_cloud(scan: &Scan, voxel_for: impl Fn(&Extent) -> f32) -> Self {
+    /// Thins `scan` to voxels of `voxel` metres everywhere, plain or rough.
+    pub fn even(scan: &Scan, voxel: f32) -> Self {
+        if scan.triangles.is_empty() {
+            return Self::of_cloud(scan, |_| voxel, |voxels| voxels);
+        }
+        Self::even(&points_spaced(scan, 0.75 * voxel, MOST_MESH_POINTS), voxel).labelling_vertices_of(scan)
+    }
+
+    fn of_cloud(scan: &Scan, voxel_for: impl Fn(&Extent) -> f32, coarsen: fn(Voxels) -> Voxels) -> Self {
         let stations = scan.stations.iter().map(|station| station.first_point).collect();
         let mut input = Input { count: scan.points.len(), stations, ..Input::default() };
         let Some(extent) = Extent::of(&scan.points) else {

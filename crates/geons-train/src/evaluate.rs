@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use geons_detect::{Detector, FindOptions};
+use geons_detect::{Catalogue, Detector, FindOptions};
 use geons_error::{Error, Result};
 use geons_surface::Control;
 use rayon::prelude::*;
@@ -11,7 +11,7 @@ use serde::Serialize;
 use crate::examples::{Example, Examples};
 use crate::labelled::LabelledScenes;
 use crate::options::TrainOptions;
-use crate::train::train;
+use crate::train::{Purpose, train_for};
 
 const FOLDS: usize = 5;
 
@@ -71,7 +71,11 @@ pub fn cross_validate(examples: &Examples, options: &TrainOptions, control: &Con
             let objects = examples.objects.iter().zip(&folds).filter(|(_, own)| (**own == Some(fold)) == held);
             Examples { objects: objects.map(|(example, _)| example.clone()).collect(), ..examples.clone() }
         });
-        named.extend(verdicts(&train(&kept, options, &control.silent())?.detector, &held, control)?);
+        named.extend(verdicts(
+            &train_for(Purpose::Classifying, &kept, options, &control.silent())?.detector,
+            &held,
+            control,
+        )?);
     }
     if named.is_empty() { Err(Error::TooFewToValidate) } else { Ok(Confusion::of(examples.categories.clone(), named)) }
 }
@@ -112,6 +116,13 @@ pub fn score_scenes(
             }
         }
         scene.categories.into_iter().flatten().for_each(|category| counts.entry(category).or_default()[2] += 1);
+    }
+    // Scenes of things on tables are seldom labelled with the table, nor rooms with their mugs.
+    let is_owed = |counts: &BTreeMap<String, [usize; 3]>, name: &String| counts.get(name).is_some_and(|own| own[2] > 0);
+    for Catalogue { categories, .. } in detector.catalogues().filter(|_| detector.catalogues().count() > 1) {
+        if !categories.iter().any(|name| is_owed(&counts, name)) {
+            counts.retain(|name, _| !categories.contains(name));
+        }
     }
     let all = Tally::of([0, 1, 2].map(|column| counts.values().map(|counts| counts[column]).sum()));
     Ok(SceneScores { all, categories: counts.into_iter().map(|(name, counts)| (name, Tally::of(counts))).collect() })

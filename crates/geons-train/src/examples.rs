@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use geons_detect::cut_out::{lone_object, thinned};
 use geons_error::{Error, Result};
-use geons_io::Scan;
+use geons_io::{Mesh, Scan};
 use geons_surface::{points_on_mesh, rms_radius};
+use glam::Vec3;
 
 /// The same for a scan of background, which may be a whole room.
 const MOST_BACKGROUND_POINTS: usize = 100_000;
@@ -93,6 +94,19 @@ impl Examples {
         Ok(())
     }
 
+    /// Those of the categories that `keeps` accepts, with all the background.
+    pub(crate) fn of_categories(&self, keeps: impl Fn(usize) -> bool) -> Self {
+        let kept: Vec<usize> = (0..self.categories.len()).filter(|&category| keeps(category)).collect();
+        let renumbered =
+            |own: &Example| Some(Example { category: kept.binary_search(&own.category).ok()?, ..own.clone() });
+        Self {
+            categories: kept.iter().map(|&category| self.categories[category].clone()).collect(),
+            objects: self.objects.iter().filter_map(renumbered).collect(),
+            background: self.background.clone(),
+            notes: Vec::new(),
+        }
+    }
+
     /// Whether ones that were read from a file can be trained on without a panic.
     fn is_consistent(&self) -> bool {
         let is_sound = |scan: &Scan| {
@@ -124,4 +138,18 @@ impl Example {
         let (scan, was_cut_out) = lone_object(scan).map_err(|cause| cause.in_file(name))?;
         Ok(Self { name: name.to_owned(), scan, was_cut_out, category: 0, file_unit: 1.0 })
     }
+}
+
+/// `count` of `meshes`. Half are as they come, and each of the rest is the farthest in size from those before it.
+pub(crate) fn varied(mut meshes: Vec<Mesh>, count: usize) -> Vec<Mesh> {
+    let logs = |mesh: &Mesh| (mesh.bounds().1 - mesh.bounds().0).map(f32::ln);
+    for next in count / 2..count {
+        let sizes: Vec<Vec3> = meshes.iter().map(logs).collect();
+        let gap =
+            |&index: &usize| sizes[..next].iter().map(|size| size.distance(sizes[index])).fold(f32::MAX, f32::min);
+        let farthest = (next..meshes.len()).max_by(|a, b| gap(a).total_cmp(&gap(b)));
+        meshes.swap(next, farthest.unwrap_or(next));
+    }
+    meshes.truncate(count);
+    meshes
 }

@@ -4,27 +4,30 @@
 use fastrand::Rng;
 use geons_detect::grouping::{GroupFeatures, Grouper};
 use geons_detect::scene::LinkFeatures;
-use geons_detect::{Detector, Evidence, Judge, Learnt, Method, Scale};
+use geons_detect::{Detector, Evidence, Judge, Method, PartDetector, Scale};
 use geons_error::Result;
+use geons_learn::sparse::PackedUNet;
 use geons_learn::{BoostedTrees, Features, Network, Row, Schedule, TrainingCase};
-use geons_sim::{EVERYDAY, Mesh};
+use geons_sim::EVERYDAY;
 use geons_surface::Control;
-use geons_surface::statistics::spread;
-use glam::Vec3;
+
 use rayon::prelude::*;
 
 use crate::cast::{Cast, Role};
-use crate::examples::Examples;
+use crate::examples::{Examples, varied};
+use crate::furniture::{learn_furniture, learn_networks, learn_votes, procedural_examples};
 use crate::generator::SceneGenerator;
+use crate::naming::learnt_afresh;
 use crate::options::TrainOptions;
-use crate::prior::Prior;
+use crate::prior::{PartPrior, Prior};
 use crate::progress::each;
-use crate::study::Study;
+use crate::study::{Study, solids_of};
 use crate::synthetic::{SyntheticScene, boosted};
 use crate::train::{Trained, learn};
 
 /// Scenes for the grouping, for the network, and for the verifier.
 const SCENES: [usize; 3] = [2200, 7300, 1500];
+
 /// Procedural objects for each share of a kind.
 const VARIETY: usize = 120;
 /// The shares of jumbles of solids.
@@ -48,26 +51,49 @@ pub struct Pretrained {
     pub trained: Trained,
 }
 
-/// Learns all that ships. It takes ten minutes on two cores.
-pub fn pretrain(control: &Control) -> Result<Pretrained> {
-    let (examples, options, cast) =
-        (everyday_examples()?, TrainOptions::default(), Cast::procedural(VARIETY, JUMBLES, 1));
-    let study = Study::of(&examples, Method::Standard, options.seed, control)?;
+/// The slow stages' results, where they need not be learnt again.
+#[derive(Clone, Debug, Default)]
+pub struct Kept {
+    /// It takes ten minutes on two cores.
+    pub parts: Option<PartPrior>,
+    /// The network that votes in rooms. It takes an hour.
+    pub voting: Option<PackedUNet>,
+}
+
+/// Learns all that ships, but for what is `kept`.
+pub fn pretrain(kept: Kept, control: &Control) -> Result<Pretrained> {
+    let parts = kept.parts.map_or_else(|| learn_part_prior(control), Ok)?;
+    let voting = kept.voting.map_or_else(|| learn_votes(control), Ok)?;
+    let prior = Prior { parts, rooms: learn_networks(voting, control)? };
+
+    let (mut examples, large, options) = (everyday_examples()?, procedural_examples()?, TrainOptions::default());
+    let (parts, ..) = learn(&examples, study_of(&examples, control)?, prior.parts.clone(), false, &options, control)?;
+    let (furniture, ..) = learn_furniture(&large, prior.rooms.clone(), false, &options, control)?;
+    examples.merge(large)?;
+    let detector = Detector::new(examples.categories.clone(), Some(parts.into()), Some(furniture));
+    Ok(Pretrained { prior, examples, trained: Trained { detector, options, tuning: None } })
+}
+
+fn study_of(examples: &Examples, control: &Control) -> Result<Study> {
+    let seed = TrainOptions::default().seed;
+    Study::of(examples, solids_of(examples, seed, control)?, Method::Standard, seed, control)
+}
+
+fn learn_part_prior(control: &Control) -> Result<PartPrior> {
+    let (examples, cast) = (everyday_examples()?, Cast::procedural(VARIETY, JUMBLES, 1));
+    let study = study_of(&examples, control)?;
     let scale = study.scale;
     let (grouper, scenes) = learn_grouper(&cast, scale, control)?;
     let network = learn_network(&cast, scale, &grouper, scenes, control)?;
-    let mut prior = Prior { grouper, judge: Judge { network, verifier: BoostedTrees::new(Evidence::COUNT) } };
-    let (mut learnt, ..) = learn(&examples, study, prior.clone(), false, &options, control)?;
-    let detector =
-        |learnt: Learnt| Detector::new(Method::Standard, options.seed, examples.categories.clone(), scale, learnt);
+    let mut prior = PartPrior { grouper, judge: Judge { network, verifier: BoostedTrees::new(Evidence::COUNT) } };
+    let (learnt, ..) = learn(&examples, study, prior.clone(), false, &TrainOptions::default(), control)?;
 
     // The verifier serves every model, and most have far fewer examples.
-    let few = learnt.templates.chunk_by(|a, b| a.category == b.category).flat_map(|own| &own[..3]).cloned().collect();
-    let detectors = [learnt.clone(), Learnt { templates: few, ..learnt.clone() }].map(detector);
-    prior.judge.verifier = learn_verifier(&cast, &detectors, control)?;
-    learnt.judge = Some(prior.judge.clone());
-    let trained = Trained { detector: detector(learnt), options: options.clone(), tuning: None };
-    Ok(Pretrained { prior, examples, trained })
+    let mut sparse = learnt.clone();
+    let by_category = learnt.catalogue.templates.chunk_by(|a, b| a.category == b.category);
+    sparse.catalogue.templates = by_category.flat_map(|own| &own[..3]).cloned().collect();
+    prior.judge.verifier = learn_verifier(&cast, &[learnt, sparse].map(PartDetector::from), control)?;
+    Ok(prior)
 }
 
 fn everyday_examples() -> Result<Examples> {
@@ -78,20 +104,6 @@ fn everyday_examples() -> Result<Examples> {
         }
     }
     Ok(examples)
-}
-
-/// `count` of `meshes`. Half are as they come, and each of the rest is the farthest in size from those before it.
-fn varied(mut meshes: Vec<Mesh>, count: usize) -> Vec<Mesh> {
-    let logs = |mesh: &Mesh| (mesh.bounds().1 - mesh.bounds().0).map(f32::ln);
-    for next in count / 2..count {
-        let sizes: Vec<Vec3> = meshes.iter().map(logs).collect();
-        let gap =
-            |&index: &usize| sizes[..next].iter().map(|size| size.distance(sizes[index])).fold(f32::MAX, f32::min);
-        let farthest = (next..meshes.len()).max_by(|a, b| gap(a).total_cmp(&gap(b)));
-        meshes.swap(next, farthest.unwrap_or(next));
-    }
-    meshes.truncate(count);
-    meshes
 }
 
 fn learn_grouper(cast: &Cast, scale: Scale, control: &Control) -> Result<(Grouper, Vec<SyntheticScene>)> {
@@ -123,16 +135,11 @@ fn learn_network(
         Ok(cases_of(generator.scene(index, &control.silent())?))
     })?;
     cases.extend(more.into_iter().flatten());
-    let some: Vec<&[f32]> = spread(&cases, 20_000).map(|case| &case.features[..]).collect();
-    let mut network = Network::new(&some, &HIDDEN, EVERYDAY.len() + Judge::OTHER_CLASSES, 2);
-    let report = |epoch: usize| control.report("learning to name", epoch, SCHEDULE.epochs);
-    network.train(&cases, SCHEDULE, |epoch| report(epoch).is_ok())?;
-    report(SCHEDULE.epochs)?;
-    Ok(network)
+    learnt_afresh(&cases, &HIDDEN, EVERYDAY.len() + Judge::OTHER_CLASSES, SCHEDULE, control)
 }
 
-fn learn_verifier(cast: &Cast, detectors: &[Detector; 2], control: &Control) -> Result<BoostedTrees> {
-    let generator = SceneGenerator::new(cast, detectors[0].scale(), 3);
+fn learn_verifier(cast: &Cast, detectors: &[PartDetector; 2], control: &Control) -> Result<BoostedTrees> {
+    let generator = SceneGenerator::new(cast, detectors[0].catalogue.scale, 3);
     let rows = each(control, "simulating for the verifier", &Vec::from_iter(0..SCENES[2]), |&index| {
         let (truth, detector) = (generator.scene(index, &control.silent())?, &detectors[usize::from(index % 3 == 0)]);
         let scored = detector.score(&truth.scene, detector.propose(&truth.scene));

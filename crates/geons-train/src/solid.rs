@@ -37,6 +37,11 @@ impl Solid {
         Self::of(mesh.transformed(frame.scan_from_object.inverse()), frame, true, rng)
     }
 
+    /// Of furniture, which never lies down.
+    pub fn standing(whole: WholeObject, radius: f32) -> Self {
+        Self { whole, radius, rests: Vec::new() }
+    }
+
     fn of(mesh: Mesh, frame: ObjectFrame, was_complete: bool, rng: &mut Rng) -> Self {
         let scan = Scan::from(mesh.clone());
         let middle = Moments::of(geons_surface::points_on_mesh(&scan, 300).points).mean();

@@ -26,10 +26,7 @@ pub(crate) struct Study {
 }
 
 impl Study {
-    pub fn of(examples: &Examples, method: Method, seed: u64, control: &Control) -> Result<Self> {
-        let solids = each(control, "studying examples", &examples.objects, |example| {
-            Solid::new(&example.scan, seed, &control.silent())
-        })?;
+    pub fn of(examples: &Examples, solids: Vec<Solid>, method: Method, seed: u64, control: &Control) -> Result<Self> {
         let scale = scale_of(examples, &solids)?;
         let studies: Vec<_> = examples.objects.iter().zip(&solids).collect();
         let studied = each(control, "describing examples", &studies, |(example, solid)| {
@@ -45,6 +42,11 @@ impl Study {
         let (graphs, templates): (Vec<_>, Vec<_>) = studied.into_iter().unzip();
         Ok(Self { scale, solids, templates, graphs })
     }
+}
+
+/// The whole object that each example shows.
+pub(crate) fn solids_of(examples: &Examples, seed: u64, control: &Control) -> Result<Vec<Solid>> {
+    each(control, "studying examples", &examples.objects, |example| Solid::new(&example.scan, seed, &control.silent()))
 }
 
 /// The example stretched a little along its own axes; variant 0 is as it was given.

@@ -1,22 +1,23 @@
 //! Learning a model: from the examples themselves, and from simulated scans of them among distractors.
 
-use geons_detect::{Detector, Hyperparameter, Learnt, Method};
+use geons_detect::{Catalogue, Detector, Method, PartDetector};
 use geons_error::{Error, Result};
-use geons_learn::Classifier;
+use geons_sim::EVERYDAY;
 use geons_surface::Control;
 use rayon::prelude::*;
 
 use crate::cast::Cast;
 use crate::examples::Examples;
+use crate::furniture::{furniture_categories, learn_furniture};
 use crate::generator::SceneGenerator;
 use crate::naming::fine_tuned;
 use crate::options::{TrainOptions, TuneOptions};
-use crate::prior::Prior;
+use crate::prior::{PartPrior, Prior};
 use crate::progress::each;
 use crate::samples::gather;
-use crate::study::Study;
+use crate::study::{Study, solids_of};
 use crate::synthetic::{SyntheticScene, boosted};
-use crate::tune::{FEWEST_ORIGINS, Tuning, tune};
+use crate::tune::{FEWEST_ORIGINS, Tuning, classifier_of};
 
 /// Procedural objects for each share of a kind.
 const VARIETY: usize = 10;
@@ -38,6 +39,22 @@ pub struct Trained {
 
 /// Learns to find and tell apart the categories of `examples`.
 pub fn train(examples: &Examples, options: &TrainOptions, control: &Control) -> Result<Trained> {
+    train_for(Purpose::Finding, examples, options, control)
+}
+
+/// A detector that will only classify needs no rooms.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Purpose {
+    Finding,
+    Classifying,
+}
+
+pub(crate) fn train_for(
+    purpose: Purpose,
+    examples: &Examples,
+    options: &TrainOptions,
+    control: &Control,
+) -> Result<Trained> {
     options.check()?;
     if examples.objects.is_empty() {
         return Err(Error::NoExamples);
@@ -50,21 +67,41 @@ pub fn train(examples: &Examples, options: &TrainOptions, control: &Control) -> 
         (0..categories).any(|category| count(category) >= FEWEST_ORIGINS).then_some(()).ok_or(Error::TooFewToTune)?;
         geons_learn::Processor::open(device)?;
     }
-    let study = Study::of(examples, method, options.seed, control)?;
-    let scale = study.scale;
-    let (learnt, options, tuning) = learn(examples, study, Prior::shipped(), true, options, control)?;
-    Ok(Trained {
-        detector: Detector::new(method, options.seed, examples.categories.clone(), scale, learnt),
-        options,
-        tuning,
-    })
+    let (is_furniture, Prior { parts: prior, rooms }) = (furniture_categories(examples, method), Prior::shipped());
+    let [small, large] =
+        [false, true].map(|wanted| examples.of_categories(|category| is_furniture[category] == wanted));
+    let (mut options, mut tuning, mut parts, mut furniture) = (options.clone(), None, None, None);
+    if !small.objects.is_empty() {
+        let study = Study::of(&small, solids_of(&small, options.seed, control)?, method, options.seed, control)?;
+        let learnt = learn(&small, study, prior, true, &options, control)?;
+        (parts, options, tuning) = (Some(learnt.0.into()), learnt.1, learnt.2);
+    }
+    if !large.objects.is_empty() {
+        let learnt = learn_furniture(&large, rooms, purpose == Purpose::Finding, &options, control)?;
+        (furniture, options, tuning) = (Some(learnt.0), learnt.1, tuning.or(learnt.2));
+    }
+    Ok(Trained { detector: Detector::new(examples.categories.clone(), parts, furniture), options, tuning })
+}
+
+/// What is learnt of the categories that are found as groups of parts.
+#[derive(Clone)]
+pub(crate) struct Learnt {
+    pub catalogue: Catalogue,
+    pub prior: PartPrior,
+}
+
+impl From<Learnt> for PartDetector {
+    fn from(Learnt { catalogue, prior: PartPrior { grouper, judge } }: Learnt) -> Self {
+        let judge = (catalogue.method == Method::Standard).then_some(judge);
+        Self::new(catalogue, grouper, judge)
+    }
 }
 
 /// Simulates scenes of the examples and trains the SVMs on them. If it `adapts`, the `prior` is fitted to them too.
 pub(crate) fn learn(
     examples: &Examples,
     Study { scale, solids, mut templates, graphs }: Study,
-    Prior { mut grouper, mut judge }: Prior,
+    PartPrior { mut grouper, mut judge }: PartPrior,
     adapts: bool,
     options: &TrainOptions,
     control: &Control,
@@ -90,15 +127,12 @@ pub(crate) fn learn(
     let (samples, nearest_kinds) = gather(kernel, graphs, views, &mut templates, categories);
     if adapts && method == Method::Standard {
         let contenders = scenes.par_iter().flat_map_iter(|scene| scene.contenders(&grouper)).collect();
-        judge.network = fine_tuned(&judge.network, examples, contenders, &nearest_kinds, seed, control)?;
+        judge.network =
+            fine_tuned(&judge.network, EVERYDAY.len(), examples, contenders, &nearest_kinds, seed, control)?;
     }
     drop(scenes);
 
-    let tuning = options.tune.map(|_| tune(&samples, options, control)).transpose()?;
-    let settings = tuning.as_ref().map_or(&options.settings, |tuning| &tuning.settings).clone();
-    let (chosen, options) = (method.hyperparameters(&settings)?, TrainOptions { settings, tune: None, ..*options });
-    control.report("learning categories", 0, 1)?;
-    let classifier = Classifier::train(chosen.kernel(), &samples, clean, categories, chosen[Hyperparameter::C]);
-    let judge = (method == Method::Standard).then_some(judge);
-    Ok((Learnt { grouper, judge, classifier, templates }, options, tuning))
+    let (classifier, options, tuning) = classifier_of(&samples, clean, categories, options, control)?;
+    let catalogue = Catalogue { method, categories: examples.categories.clone(), scale, classifier, templates, seed };
+    Ok((Learnt { catalogue, prior: PartPrior { grouper, judge } }, options, tuning))
 }

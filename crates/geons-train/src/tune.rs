@@ -189,3 +189,22 @@ fn thinned<'a>(samples: &[&'a LabelledGraph], count: usize) -> Vec<&'a LabelledG
     }
     kept
 }
+
+/// The SVMs, after any tuning that `options` ask for. The first `clean` samples are the examples themselves. With them
+/// come the options that give them again without tuning.
+pub(crate) fn classifier_of(
+    samples: &[LabelledGraph],
+    clean: usize,
+    categories: usize,
+    options: &TrainOptions,
+    control: &Control,
+) -> Result<(geons_learn::Classifier, TrainOptions, Option<Tuning>)> {
+    let tuning = options.tune.map(|_| tune(samples, options, control)).transpose()?;
+    let settings = tuning.as_ref().map_or(&options.settings, |tuning| &tuning.settings).clone();
+    let (chosen, options) =
+        (options.method.hyperparameters(&settings)?, TrainOptions { settings, tune: None, ..*options });
+    control.report("learning categories", 0, 1)?;
+    let classifier =
+        geons_learn::Classifier::train(chosen.kernel(), samples, clean, categories, chosen[Hyperparameter::C]);
+    Ok((classifier, options, tuning))
+}

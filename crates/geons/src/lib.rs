@@ -53,7 +53,8 @@ pub use geons_detect as detect;
 pub use geons_detect::Tiling;
 pub use geons_detect::{
     Classification, Description, ExampleFit, FindOptions, Hyperparameter, Hyperparameters, Method, Object, ObjectPart,
-    Objects, Rejected, Rejection, Settings, State, Symmetry, TileFind, TrackedObject, Tracker,
+    Objects, Rejected, Rejection, RoomSurface, Settings, State, SurfaceKind, Symmetry, TileFind, TrackedObject,
+    Tracker,
 };
 pub use geons_error::{AssetFault, Error, ModelFault, Result};
 pub use geons_io as scan;

@@ -9,7 +9,7 @@ use geons_io::Scan;
 use geons_learn::Kernel;
 use geons_place::PlaceOptions;
 use geons_surface::Control;
-use geons_train::{Confusion, Examples, LabelledScenes, Pretrained, Prior, SceneScores, TrainOptions};
+use geons_train::{Confusion, Examples, Kept, LabelledScenes, Pretrained, Prior, SceneScores, TrainOptions};
 
 use crate::assets::{Assets, Placements};
 use crate::model_file::{ModelFile, ModelSource, is_model_file, read_model_file};
@@ -42,14 +42,16 @@ pub fn train(examples: &Examples, options: &TrainOptions, control: &Control) -> 
 }
 
 impl Model {
-    /// The model that needs no training: ball, bottle, bowl, box, can and mug.
+    /// The model that needs no training: ball, bottle, bowl, box, can and mug; bed, cabinet, chair, shelf, sofa and
+    /// table.
     pub fn built_in() -> Result<Self> {
         Ok(Self { file: ModelFile::decode(Cow::Borrowed(include_bytes!("../built-in.geons")), &Control::default())? })
     }
 
-    /// Learns the built-in model again, and with it what all training starts from. It takes some minutes.
-    pub fn pretrain(control: &Control) -> Result<(Self, Prior)> {
-        let Pretrained { prior, examples, trained } = geons_train::pretrain(control)?;
+    /// Learns the built-in model again, and with it what all training starts from. With nothing `kept`, it takes over
+    /// an hour on two cores.
+    pub fn pretrain(kept: Kept, control: &Control) -> Result<(Self, Prior)> {
+        let Pretrained { prior, examples, trained } = geons_train::pretrain(kept, control)?;
         Ok((Self { file: ModelFile::new(trained, &examples) }, prior))
     }
 
@@ -102,7 +104,7 @@ impl Model {
 
     /// What it compares graphs with.
     pub fn kernel(&self) -> &Kernel {
-        self.detector().kernel()
+        self.detector().finest().classifier.kernel()
     }
 
     /// The objects in `scan`, with their poses, in the scan's own unit. Finding none is a result, not an error.

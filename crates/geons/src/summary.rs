@@ -6,7 +6,8 @@ use serde::Serialize;
 pub struct ModelSummary {
     /// In the order of their folders.
     pub categories: Vec<CategorySummary>,
-    /// The RMS radius of a usual example, in metres: the length that the model measures in.
+    /// The RMS radius of a usual example, in metres: the length that the model measures in. Beside small
+    /// objects, furniture does not count.
     pub usual_radius: f32,
     /// Graphs that the SVMs have kept.
     pub support_vectors: usize,
@@ -30,16 +31,15 @@ pub struct CategorySummary {
 
 impl ModelSummary {
     pub(crate) fn of(Trained { detector, options, tuning }: &Trained) -> Self {
-        let category = |(index, name): (usize, &String)| {
-            let diagonals =
-                detector.templates().iter().filter(|template| template.category == index).map(|t| t.size.length());
+        let category = |name: &String| {
+            let diagonals = detector.templates_of(name).map(|template| template.size.length());
             let diagonal = geons_surface::statistics::median(diagonals.clone()).unwrap_or(0.0);
             CategorySummary { name: name.clone(), examples: diagonals.count(), diagonal }
         };
         Self {
-            categories: detector.categories().iter().enumerate().map(category).collect(),
-            usual_radius: detector.scale().unit,
-            support_vectors: detector.classifier().supports().len(),
+            categories: detector.categories().iter().map(category).collect(),
+            usual_radius: detector.finest().scale.unit,
+            support_vectors: detector.catalogues().map(|own| own.classifier.supports().len()).sum(),
             options: options.clone(),
             tuning: tuning.clone(),
         }

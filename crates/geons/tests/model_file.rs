@@ -12,7 +12,7 @@ use tables::{examples, quick, train};
 
 const FORMAT_1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/format-1.geons");
 /// Each version of the features, with the checksum of what [`SMALL`] learns with them. Lines are only ever added.
-const LEARNT: [(u32, u32); 1] = [(2, 2_404_451_769)];
+const LEARNT: [(u32, u32); 2] = [(2, 2_404_451_769), (3, 2_649_745_130)];
 
 static SMALL: LazyLock<Vec<u8>> =
     LazyLock::new(|| train(&examples(&HOUSEHOLD[2..5], 1, &mut Rng::with_seed(1)), quick(8)).to_bytes());

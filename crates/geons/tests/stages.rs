@@ -2,7 +2,6 @@
 
 mod tables;
 
-use geons::detect::Scene;
 use geons::output::Output;
 use geons::{Control, Error, FindOptions, Rejection};
 use tables::{BUILT_IN, find, three_things};
@@ -10,7 +9,7 @@ use tables::{BUILT_IN, find, three_things};
 #[test]
 fn the_stages_called_alone_give_what_find_gives() {
     let (scan, detector, options) = (three_things(0).scan, BUILT_IN.detector(), FindOptions::default());
-    let scene = Scene::new(&scan, detector.scale(), &options, &Control::default()).unwrap();
+    let scene = detector.scene(&scan, &options, &Control::default()).unwrap();
     let candidates = detector.score(&scene, detector.propose(&scene));
     let found = detector.select(scene, &candidates, &options);
     assert!(found.objects.len() == 3 && found.objects == find(&BUILT_IN, &scan).objects);

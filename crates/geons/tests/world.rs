@@ -9,7 +9,7 @@ use geons_sim::{Body, Capture, Draw, EVERYDAY, Mesh, Scene, Sensor, Viewing, arr
 use geons_surface::View;
 use glam::{Affine3A, Quat, Vec3};
 use rayon::prelude::*;
-use tables::{BUILT_IN, assert_finds, find, found_as, plain_view, three_things};
+use tables::{BUILT_IN, assert_finds, find, found_as, is_small, plain_view, three_things};
 
 /// Six of what `make` gives, in a room of any kind.
 fn six(mut make: impl FnMut(usize, &mut Rng) -> Mesh, viewing: Viewing, seed: u64) -> Capture {
@@ -55,7 +55,7 @@ fn everyday_objects_are_found_on_any_sensor_and_their_probabilities_hold() {
         let found = find(&BUILT_IN, &capture.scan);
         let truths = geons::match_labels(&found.labels(), &capture.labels);
         let is_right = |truth: Option<usize>, name: Option<&str>| truth.map(|truth| EVERYDAY[truth].0) == name;
-        let finds = found.objects.iter().zip(truths);
+        let finds = found.objects.iter().zip(truths).filter(|(object, truth)| is_small(object) || truth.is_some());
         finds
             .map(|(object, truth)| (object.probability, is_right(truth, object.category.as_deref())))
             .collect::<Vec<_>>()

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use geons::output::{Format, Output, write_json, write_objects_csv};
 use geons::scan::{Scan, write_atomically};
-use geons::{BadOption, FindOptions, Object, Objects, Rejected};
+use geons::{BadOption, FindOptions, Object, Objects, Rejected, RoomSurface, SurfaceKind};
 use glam::Vec3;
 use serde::Serialize;
 
@@ -40,9 +40,12 @@ pub struct Find {
 pub struct Search {
     #[command(flatten)]
     pub model: ModelChoice,
-    /// The direction against gravity [default: the normal of the surface that most stands on]
+    /// The direction against gravity [default: found from the scan]
     #[arg(long, value_name = "X,Y,Z", value_parser = direction, allow_hyphen_values = true)]
     up: Option<Vec3>,
+    /// Find only these categories of the model
+    #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
+    categories: Vec<String>,
     /// Report no object that is less likely than this
     #[arg(long, value_name = "P", default_value_t = FindOptions::default().min_probability)]
     min_probability: f32,
@@ -55,7 +58,8 @@ impl Search {
     pub fn options(&self, usual: FindOptions, console: &Console) -> Result<FindOptions, BadOption> {
         let Self { up, min_probability, .. } = *self;
         let (any_scale, seed) = (self.reading.unit_is_auto(), console.seed.unwrap_or(usual.seed));
-        let options = FindOptions { up, min_probability, any_scale, seed, ..usual };
+        let options =
+            FindOptions { up, categories: self.categories.clone(), min_probability, any_scale, seed, ..usual };
         self.reading.check().and(options.check()).map(|()| options)
     }
 
@@ -68,6 +72,7 @@ impl Search {
     pub fn in_one(&self, path: &Path, options: &FindOptions, console: &Console) -> Result<(Scan, Objects)> {
         let (model, scan) = rayon::join(|| self.model.load(console), || self.reading.read(path, &console.control));
         let (model, scan) = (model?, scan?);
+        model.detector().check(options)?;
         let found = model.detector().find_in_metres(&scan, options, &console.control);
         let (in_metres, objects) = found.map_err(|cause| cause.in_file(path))?;
         note_depth_scale(path, objects.suspected_depth_scale, console);
@@ -84,6 +89,7 @@ struct Many<'a> {
 #[derive(Serialize)]
 struct Listed {
     objects: Vec<Object>,
+    surfaces: Vec<RoomSurface>,
     #[serde(skip_serializing_if = "Option::is_none")]
     rejected: Option<Vec<Rejected>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -99,7 +105,9 @@ impl Find {
         if let [path] = &self.scans[..] {
             let (scan, objects) = search.in_one(path, &options, console)?;
             outputs.save(Output::objects(&objects, &scan, &path.to_string_lossy()))?;
-            return Ok(console.show(&objects, || summary(&objects.objects, objects.rejected.as_deref()))?);
+            return Ok(
+                console.show(&objects, || summary(&objects.objects, &objects.surfaces, objects.rejected.as_deref()))?
+            );
         }
 
         let is_a_list = |path: &PathBuf| matches!(Format::of(path), Ok(Format::Json | Format::Csv));
@@ -107,10 +115,11 @@ impl Find {
             return Err(BadUsage("with several scans, -o takes .json or .csv, and there is no --labels").into());
         }
         let model = search.model.load(console)?;
+        model.detector().check(&options)?;
         let scans = each_scan(&self.scans, &search.reading, console, |scan, control| {
-            let (_, Objects { objects, rejected, suspected_depth_scale, .. }) =
+            let (_, Objects { objects, surfaces, rejected, suspected_depth_scale, .. }) =
                 model.detector().find_in_metres(scan, &options, control)?;
-            Ok(Listed { objects, rejected, suspected_depth_scale })
+            Ok(Listed { objects, surfaces, rejected, suspected_depth_scale })
         });
         let done = || scans.iter().filter_map(|entry| Some((entry.file.as_str(), entry.result.as_ref()?)));
         done().for_each(|(file, listed)| note_depth_scale(file.as_ref(), listed.suspected_depth_scale, console));
@@ -122,14 +131,16 @@ impl Find {
         }
         console.show(&Many { scans: &scans }, || {
             done()
-                .map(|(file, listed)| format!("{file}\n{}\n", summary(&listed.objects, listed.rejected.as_deref())))
+                .map(|(file, listed)| {
+                    format!("{file}\n{}\n", summary(&listed.objects, &listed.surfaces, listed.rejected.as_deref()))
+                })
                 .collect()
         })?;
         fail_if_any(&scans)
     }
 }
 
-fn summary(objects: &[Object], rejected: Option<&[Rejected]>) -> String {
+fn summary(objects: &[Object], surfaces: &[RoomSurface], rejected: Option<&[Rejected]>) -> String {
     let rows = objects.iter().enumerate().map(|(index, object)| {
         let example = object.fit.as_ref().map(|fit| format!("{}, off by {}", fit.example, length(fit.fit_error)));
         let runner_up = object.runner_up.as_ref().map(|other| format!("{} {:.2}", other.category, other.probability));
@@ -154,7 +165,15 @@ fn summary(objects: &[Object], rejected: Option<&[Rejected]>) -> String {
             rows,
         )
     };
-    format!("{rows}{}\n{}", count(objects.len(), "object"), rejected.map(reasons).unwrap_or_default())
+    format!("{rows}{}{}\n{}", room(surfaces), count(objects.len(), "object"), rejected.map(reasons).unwrap_or_default())
+}
+
+/// A line that counts the surfaces, if there is a floor among them.
+fn room(surfaces: &[RoomSurface]) -> String {
+    let of_kind = |kind: SurfaceKind| surfaces.iter().filter(|surface| surface.kind == kind).count();
+    let others = [(SurfaceKind::Ceiling, "ceiling"), (SurfaceKind::Wall, "wall"), (SurfaceKind::Top, "top")];
+    let [ceilings, walls, tops] = others.map(|(kind, name)| count(of_kind(kind), name));
+    if of_kind(SurfaceKind::Floor) == 0 { String::new() } else { format!("a floor, {ceilings}, {walls} and {tops}\n") }
 }
 
 fn note_depth_scale(path: &Path, suspected: Option<f32>, console: &Console) {

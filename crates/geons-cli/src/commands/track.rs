@@ -51,7 +51,9 @@ impl Track {
             None => vec![DMat4::IDENTITY; self.frames.len()],
         };
         let model = self.search.model.load(console)?;
-        let mut tracker = Tracker::new(&model, self.search.options(FindOptions::default(), console)?);
+        let options = self.search.options(FindOptions::default(), console)?;
+        model.detector().check(&options)?;
+        let mut tracker = Tracker::new(&model, options);
         let read = |index: usize| self.frames.get(index).map(|path| geons::scan::read(path, &reading));
         let (mut scans, mut next) = (Vec::new(), read(0));
         while let Some(frame) = next {

@@ -136,7 +136,7 @@ impl Target<'_> {
         if may_stretch {
             let ratios = template.stretch((high - low) / template.size);
             // A side that seems far too short was not seen whole.
-            let usual = ratios.element_sum() - ratios.max_element() - ratios.min_element();
+            let usual = geons_surface::statistics::sorted_sides(ratios).y;
             scale = Vec3::select(
                 ratios.cmplt(Vec3::splat(if template.geometry == Geometry::Free { 0.8 } else { 0.3 } * usual)),
                 Vec3::splat(usual),

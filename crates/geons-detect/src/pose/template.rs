@@ -41,7 +41,7 @@ pub struct Template {
 }
 
 impl Template {
-    pub(super) fn tree(&self) -> &PointTree {
+    pub(crate) fn tree(&self) -> &PointTree {
         self.tree.get_or_init(|| PointTree::new(&self.points.iter().map(|point| point.position).collect::<Vec<_>>()))
     }
 

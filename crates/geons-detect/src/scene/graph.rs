@@ -15,6 +15,7 @@ use super::segments::{NO_PART, Segments};
 use super::supports::Support;
 use super::visibility::VisibilityMap;
 use crate::options::FindOptions;
+use crate::room::Room;
 use crate::scale::Scale;
 
 /// What may be objects in a scan. It holds a few points of each part, and not the scan.
@@ -45,20 +46,42 @@ pub struct Scene {
     pub surface: Surface,
     /// For each sample, an index into the graph's parts or [`NO_PART`].
     pub part_of: Vec<u32>,
+    /// The scan at the scale of furniture, if that is searched.
+    pub room: Option<Room>,
     pub(crate) visibility: Option<VisibilityMap>,
 }
 
 impl Scene {
-    /// The first stage of the search: thins `scan`, breaks it into parts, sets the supports aside and links the rest.
+    /// The scene of parts alone: thins `scan`, breaks it into parts, sets the supports aside and links the rest.
     pub fn new(scan: &Scan, scale: Scale, options: &FindOptions, control: &Control) -> Result<Self, Cancelled> {
-        let segments = Segments::new(scan, scale.voxel, options.seed, control)?;
-        control.report("making the graph", 0, 1)?;
-        Ok(Self::of_segments(segments, scale, options.unit_up()))
+        Self::in_room(scan, scale, None, options, control)
     }
 
-    pub(crate) fn of_segments(mut segments: Segments, scale: Scale, up: Option<Vec3>) -> Self {
+    /// The same beside the scan's `room`, if it has one.
+    pub(crate) fn in_room(
+        scan: &Scan,
+        scale: Scale,
+        room: Option<Room>,
+        options: &FindOptions,
+        control: &Control,
+    ) -> Result<Self, Cancelled> {
+        let segments = Segments::new(scan, scale.voxel, options.seed, control)?;
+        control.report("making the graph", 0, 1)?;
+        Ok(Self::with_room(segments, scale, options.unit_up(), room))
+    }
+
+    pub(crate) fn of_segments(segments: Segments, scale: Scale, up: Option<Vec3>) -> Self {
+        Self::with_room(segments, scale, up, None)
+    }
+
+    fn with_room(mut segments: Segments, scale: Scale, up: Option<Vec3>, room: Option<Room>) -> Self {
         let mut supports = segments.take_supports(scale);
-        let up = up.or_else(|| up_direction(&supports, &segments, scale)).unwrap_or_default();
+        // The supports are the finer guide to how small objects stand, but in a room they may take a wall for the
+        // floor.
+        let of_room = room.as_ref().and_then(Room::sure_up);
+        let of_supports =
+            || up_direction(&supports, &segments, scale).filter(|own| of_room.is_none_or(|up| up.dot(*own) > 0.95));
+        let up = up.or_else(of_supports).or(of_room).unwrap_or_default();
         if !segments.surface.oriented {
             let level = supports.iter_mut().filter(|support| support.plane.normal.dot(up) < -0.9);
             level.for_each(|support| support.plane.normal = -support.plane.normal);
@@ -80,7 +103,27 @@ impl Scene {
         let graph = SceneGraph { parts, links, links_of, supports, up, unit: scale.unit, largest: scale.largest };
         let part_of =
             segments.labels.iter().map(|&label| if label < graph.parts.len() as u32 { label } else { NO_PART });
-        Self { part_of: part_of.collect(), graph, surface: segments.surface, visibility }
+        Self { part_of: part_of.collect(), graph, surface: segments.surface, room, visibility }
+    }
+
+    /// With no parts, since no small object is searched for.
+    pub(crate) fn of_room(room: Option<Room>, scan: &Scan) -> Self {
+        let surface = room.as_ref().map_or_else(|| Room::thinned(scan), |room| room.surface.clone());
+        Self {
+            graph: SceneGraph::default(),
+            part_of: vec![NO_PART; surface.samples.len()],
+            surface,
+            room,
+            visibility: None,
+        }
+    }
+
+    /// Against gravity, if anything shows it.
+    pub fn up(&self) -> Option<Vec3> {
+        let of_parts = self.graph.up.try_normalize();
+        // One view bends what is far, so there the table under the objects is the better guide.
+        let of_whole_room = self.room.as_ref().filter(|room| room.eye.is_none()).and_then(Room::sure_up);
+        of_whole_room.or(of_parts).or(self.room.as_ref().map(|room| room.up))
     }
 }
 

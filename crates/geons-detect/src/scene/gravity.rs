@@ -7,13 +7,8 @@ use glam::Vec3;
 use super::segments::Segments;
 use super::supports::Support;
 use crate::scale::Scale;
+use crate::usual_up::{PARALLEL, camera_up, prior_of_up};
 
-/// Supports whose normals' cosine is above this face one way.
-const PARALLEL: f32 = 0.97;
-/// ln of the odds that a camera is upright rather than on its side.
-const CAMERA_PRIOR: f32 = 3.0;
-/// The odds for a cloud's +Z and +Y, which most programs save as up, over any other direction.
-const FILE_PRIORS: [(Vec3, f32); 2] = [(Vec3::Z, 5.0), (Vec3::Y, 4.0)];
 /// How much a thing that hangs from the opposite side, as a leg does from its table, takes back.
 const HANGING: f32 = 0.5;
 
@@ -30,16 +25,16 @@ struct Side {
 
 /// `None` if there is no support.
 pub(super) fn up_direction(supports: &[Support], segments: &Segments, scale: Scale) -> Option<Vec3> {
-    let (sides, camera_up) = (sides_of(supports, segments, scale), camera_up(segments));
+    let (sides, camera_up) = (
+        sides_of(supports, segments, scale),
+        segments.viewpoint.and_then(|eye| camera_up(&segments.surface.samples, eye)),
+    );
     let facing = |direction: Vec3| sides.iter().filter(move |side| side.normal.dot(direction) > PARALLEL);
     let merit = |direction: Vec3| {
         let [load, opposed] = [direction, -direction].map(|way| facing(way).map(|side| side.load).sum::<f32>());
         let breadth = facing(direction).map(|side| side.area).sum::<f32>().sqrt() / scale.unit;
-        let prior = match camera_up {
-            Some(up) => (CAMERA_PRIOR * up.dot(direction)).exp(),
-            None => FILE_PRIORS.iter().find(|(axis, _)| axis.dot(direction) > PARALLEL).map_or(1.0, |prior| prior.1),
-        };
-        ((load - HANGING * opposed).max(0.0) + BREADTH * breadth) * prior
+
+        ((load - HANGING * opposed).max(0.0) + BREADTH * breadth) * prior_of_up(direction, camera_up)
     };
     let (_, rough) = sides.iter().map(|side| (merit(side.normal), side.normal)).max_by(|a, b| a.0.total_cmp(&b.0))?;
     if camera_up.is_some() {
@@ -79,13 +74,4 @@ fn sides_of(supports: &[Support], segments: &Segments, scale: Scale) -> Vec<Side
         both.into_iter().take(if segments.surface.oriented { 1 } else { 2 })
     });
     sides.collect()
-}
-
-/// The top of the image, where the scan is one view in its camera's frame: with y down and z forward, or y up and z
-/// back.
-fn camera_up(segments: &Segments) -> Option<Vec3> {
-    let viewpoint = segments.viewpoint?;
-    let rays = spread(&segments.surface.samples, 256).map(|sample| (sample.position - viewpoint).normalize_or_zero());
-    let ahead = Moments::of(rays).mean();
-    (ahead.z.abs() > 0.7).then(|| Vec3::NEG_Y * ahead.z.signum())
 }

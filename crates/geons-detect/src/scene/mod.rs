@@ -16,6 +16,7 @@ mod visibility;
 
 pub use self::border::{Contact, Rim};
 pub use self::graph::{Scene, SceneGraph};
+
 pub use self::link_features::{EndFeatures, LinkFeatures, Overlap, SpaceShares};
 pub use self::links::Link;
 pub use self::part::{Part, oriented_points};

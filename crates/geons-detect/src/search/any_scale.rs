@@ -10,8 +10,10 @@ use glam::Vec2;
 
 use super::candidate::Candidate;
 use crate::detector::Detector;
+use crate::furniture::FurnitureDetector;
 use crate::object::{Object, Objects};
 use crate::options::FindOptions;
+use crate::room::Room;
 use crate::scene::Scene;
 
 /// Lengths in metres that 1 in a file may stand for. Each has the logarithm of how far the objects may be from their
@@ -19,6 +21,9 @@ use crate::scene::Scene;
 const UNITS: [(f32, f32); 5] = [(1.0, 0.7), (0.3048, 0.15), (0.0254, 0.15), (0.01, 0.7), (0.001, 0.7)];
 /// Between two scales that are tried where no unit fits.
 const STEP: f32 = 1.5;
+
+/// In metres: the RMS radius of a scan that is worth trying as a room.
+const ROOM_RADII: std::ops::Range<f32> = 0.6..9.0;
 
 /// What common cameras' depth pixels hold at one metre, but for the 1000 that is assumed.
 const DEPTH_SCALES: [f32; 5] = [100.0, 256.0, 4000.0, 5000.0, 10_000.0];
@@ -57,8 +62,8 @@ impl Detector {
     /// [`Self::find`] in a scan whose unit is unknown. It scales `scan` to metres by the factor that explains it best:
     /// a common unit's if one does about as well as any.
     pub fn find_at_any_scale(&self, scan: &mut Scan, options: &FindOptions, control: &Control) -> Result<Objects> {
-        options.check()?;
-        let scale = self.scale;
+        self.check(options)?;
+        let scale = self.finest().scale;
         let radius = rms_radius(scan);
         // From a scan that is one object to one that is a hall.
         let free = (0..12).map(|step| 0.8 * scale.unit * STEP.powi(step) / radius).filter(|factor| factor.is_normal());
@@ -72,6 +77,13 @@ impl Detector {
 
             let merit =
                 self.merit_at(scan, factor, options, control)? * if units.contains(&factor) { 1.5 } else { 1.0 };
+            best = if merit > best.0 { (merit, factor) } else { best };
+        }
+        // Small things that are scaled up pass for furniture, so beside them it is looked for only in common units.
+        let in_rooms = if self.parts.is_some() { &units[..] } else { &factors[..] };
+        for &factor in in_rooms.iter().filter(|&factor| ROOM_RADII.contains(&(radius * factor))) {
+            let merit =
+                self.merit_of_furniture(scan, factor, options) * if units.contains(&factor) { 1.5 } else { 1.0 };
             best = if merit > best.0 { (merit, factor) } else { best };
         }
         let mut factor = best.1;
@@ -98,8 +110,7 @@ impl Detector {
     /// How many times as large `objects` are as is usual. A category counts the more, the less its examples vary.
     fn excess_over_categories(&self, objects: &[&Object]) -> Option<f32> {
         let terms = objects.iter().filter_map(|object| {
-            let category = self.categories.iter().position(|name| Some(name) == object.category.as_ref())?;
-            let own = self.templates.iter().filter(|template| template.category == category);
+            let own = self.templates_of(object.category.as_ref()?);
             let logs: Vec<f32> = own.map(|template| (object.size.length() / template.size.length()).ln()).collect();
             let mean = logs.iter().sum::<f32>() / logs.len() as f32;
             let variance = logs.iter().map(|log| (log - mean).powi(2)).sum::<f32>() / logs.len() as f32;
@@ -108,14 +119,28 @@ impl Detector {
         terms.reduce(|a, b| a + b).map(|sum| (sum.x / sum.y).exp())
     }
 
-    /// How well the model explains `scan` once its lengths are multiplied by `factor`: about 1 for each sure object.
+    /// How well the small objects explain `scan` once its lengths are multiplied by `factor`: about 1 for each sure
+    /// object.
     fn merit_at(&self, scan: &Scan, factor: f32, options: &FindOptions, control: &Control) -> Result<f32> {
-        let scene = Scene::new(scan, self.scale.scaled(factor.recip()), options, &control.silent())?;
-        let scored = self.score(&scene, self.propose(&scene));
+        let Some(parts) = &self.parts else { return Ok(0.0) };
+        let scene = Scene::new(scan, parts.catalogue.scale.scaled(factor.recip()), options, &control.silent())?;
+        let scored = parts.score(&scene, parts.propose(&scene));
         // A box is a box at any scale, so an object counts by how near its size is to a usual one's.
         let merit =
             |found: &Candidate| found.probability().powi(4) * (-0.4 * (found.area / USUAL_AREA).ln().powi(2)).exp();
         Ok(scored.best_disjoint().into_iter().map(|index| merit(&scored.candidates[index])).sum())
+    }
+
+    /// The same by its furniture.
+    fn merit_of_furniture(&self, scan: &Scan, factor: f32, options: &FindOptions) -> f32 {
+        let merit = |furniture: &FurnitureDetector| {
+            let mut scaled = scan.clone();
+            scaled.rescale(factor);
+            let room = Room::new(&scaled, options.unit_up(), &furniture.networks.gravity)?;
+            let scored = furniture.score(&room, furniture.propose(&room));
+            Some(scored.chosen().iter().map(|(index, _)| scored.candidates[*index].ranked()[0].1.powi(4)).sum())
+        };
+        self.furniture.as_ref().and_then(merit).unwrap_or(0.0)
     }
 
     /// Tries other depth scales on an image whose own was assumed, and puts it oddly near or far.
@@ -126,12 +151,13 @@ impl Detector {
         options: &FindOptions,
         control: &Control,
     ) -> Result<Objects> {
-        if scan.is_unit_stated || scan.grid.is_none() {
+        let is_of_furniture_alone = objects.scene.graph.parts.is_empty() && objects.scene.room.is_some();
+        if scan.is_unit_stated || scan.grid.is_none() || is_of_furniture_alone {
             return Ok(objects);
         }
         let mut depths: Vec<f32> =
             spread(&scan.points, 4099).map(|point| point.z).filter(|depth| *depth > 0.0).collect();
-        let near = quantile(&mut depths, 0.05).map(|near| near / self.scale.unit);
+        let near = quantile(&mut depths, 0.05).map(|near| near / self.finest().scale.unit);
         let Some(near) = near.filter(|near| !USUAL_RANGE.contains(near)) else { return Ok(objects) };
         let mut best = 0.3
             + 3.0

@@ -13,8 +13,8 @@ pub struct Proposal {
     pub category: Option<usize>,
 }
 
-/// The second stage's result.
-pub struct Proposals<'a> {
+/// The second stage's result among parts.
+pub struct PartProposals<'a> {
     /// The scene's graph, with its links judged.
     pub affinities: Affinities<'a>,
     /// They may overlap.
@@ -42,9 +42,9 @@ pub struct Candidate {
     pub value: f32,
 }
 
-/// The third stage's result.
+/// The third stage's result among parts.
 #[derive(Clone, Debug, Default)]
-pub struct Candidates {
+pub struct PartCandidates {
     /// They may overlap.
     pub candidates: Vec<Candidate>,
     /// The proposals that were not worth classifying, each with its objectness.
@@ -63,7 +63,7 @@ impl Candidate {
     }
 }
 
-impl Candidates {
+impl PartCandidates {
     /// The indices, ascending, of those that share no part and have the greatest sum of values.
     pub fn best_disjoint(&self) -> Vec<usize> {
         best_disjoint(&self.candidates.iter().map(|own| (&own.group[..], own.value)).collect::<Vec<_>>())

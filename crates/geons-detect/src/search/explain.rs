@@ -4,23 +4,23 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use super::candidate::{Candidate, Candidates};
-use crate::detector::Detector;
+use super::candidate::{Candidate, PartCandidates};
 use crate::grouping::{Affinities, Group, best_disjoint};
 use crate::object::{Classification, Object, Rejected, Rejection};
+use crate::part_detector::PartDetector;
 use crate::scene::Scene;
 
 /// In units squared: a discarded group with less area is too small for anyone to miss.
 const LEAST_AREA: f32 = 0.3;
 
-impl Detector {
+impl PartDetector {
     /// The likeliest category but the one that `object` has.
     pub(super) fn runner_up(&self, candidate: &Candidate, object: &Object) -> Option<Classification> {
         let others = candidate.class_probabilities.iter().enumerate();
         let others = others.filter(|&(category, _)| object.category.is_none() || category != candidate.category);
         let (category, probability) = others.max_by(|a, b| a.1.total_cmp(b.1))?;
         Some(Classification {
-            category: self.categories[category].clone(),
+            category: self.catalogue.categories[category].clone(),
             probability: (candidate.objectness * probability).min(if object.category.is_some() {
                 1.0 - object.probability
             } else {
@@ -34,7 +34,7 @@ impl Detector {
     pub(super) fn rejected(
         &self,
         scene: &Scene,
-        scored: &Candidates,
+        scored: &PartCandidates,
         chosen: &[usize],
         refused: &BTreeMap<usize, (Rejection, f32)>,
     ) -> Vec<Rejected> {
@@ -63,11 +63,9 @@ impl Detector {
 
         let boxed = |(candidate, (reason, probability)): (Candidate, (Rejection, f32))| {
             let Object { center, size, rotation, .. } = self.locate(scene, &candidate, false).object;
-            let category = self.categories[candidate.category].clone();
+            let category = self.catalogue.categories[candidate.category].clone();
             Rejected { center, size, rotation, category, probability, reason }
         };
-        let mut rejected: Vec<Rejected> = losers.chain(pieces).collect::<Vec<_>>().into_par_iter().map(boxed).collect();
-        rejected.sort_by(|a, b| b.probability.total_cmp(&a.probability));
-        rejected
+        losers.chain(pieces).collect::<Vec<_>>().into_par_iter().map(boxed).collect()
     }
 }

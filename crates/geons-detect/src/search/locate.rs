@@ -1,16 +1,16 @@
 //! A candidate's pose and box.
 
 use geons_shapes::OrientedPoint;
-use geons_surface::statistics::Moments;
-use glam::{DAffine3, DMat4, Quat, Vec2, Vec3};
+use geons_surface::statistics::{Moments, sorted_sides};
+use glam::{DAffine3, DMat4, Quat, Vec2, Vec3, Vec3Swizzles};
 
 use super::candidate::Candidate;
 use crate::appearance::log_odds;
-use crate::detector::Detector;
 use crate::judge::Evidence;
 use crate::method::Method;
 use crate::object::{ExampleFit, Object, ObjectPart, Sighting};
 use crate::object_frame::{Geometry, ObjectFrame, Upright};
+use crate::part_detector::PartDetector;
 use crate::pose::{Agreement, Pose, Symmetry, Target, Template, base_under};
 use crate::scene::{Part, Scene, spread_over};
 
@@ -25,7 +25,7 @@ pub(super) struct Located {
     pub evidence: Option<Evidence>,
 }
 
-impl Detector {
+impl PartDetector {
     /// What the verifier is given of a candidate; `None` if no example could be posed on it.
     pub fn evidence(&self, scene: &Scene, candidate: &Candidate) -> Option<Evidence> {
         self.locate(scene, candidate, true).evidence
@@ -54,7 +54,7 @@ impl Detector {
         };
 
         let templates = if is_known { self.most_similar(candidate, &points) } else { Vec::new() };
-        let posed = target.align(self.method, &templates).map(|(index, pose)| {
+        let posed = target.align(self.catalogue.method, &templates).map(|(index, pose)| {
             let Template { symmetry, flips, .. } = *templates[index];
             (templates[index], Pose { rotation: symmetry.steadiest(flips, pose.rotation, graph.up), ..pose })
         });
@@ -90,7 +90,7 @@ impl Detector {
             })
         });
         let object = Object {
-            category: is_known.then(|| self.categories[candidate.category].clone()),
+            category: is_known.then(|| self.catalogue.categories[candidate.category].clone()),
             probability: if is_known { candidate.probability() } else { candidate.objectness },
             runner_up: None,
             center,
@@ -98,6 +98,7 @@ impl Detector {
             scene_from_object: DMat4::from_rotation_translation(rotation, center),
             rotation,
             symmetry,
+            rests_on: None,
             fit,
             shapes: shapes.collect(),
         };
@@ -117,14 +118,14 @@ impl Detector {
     fn most_similar(&self, candidate: &Candidate, points: &[OrientedPoint]) -> Vec<&Template> {
         let (owners, views) = self.views_of(candidate.category);
         let mut ranked: Vec<_> =
-            self.classifier.kernel().row(&candidate.graph, views).into_iter().zip(owners).collect();
+            self.catalogue.classifier.kernel().row(&candidate.graph, views).into_iter().zip(owners).collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
         let is_box =
             |template: &&Template| template.category == candidate.category && template.geometry == Geometry::Box;
-        let boxes: Vec<&Template> = self.templates.iter().filter(is_box).collect();
-        let own = self.templates.iter().filter(|template| template.category == candidate.category).count();
-        let is_likest = ranked.first().is_some_and(|likest| is_box(&&self.templates[*likest.1]));
-        if self.method == Method::Standard && (is_likest || 3 * boxes.len() >= 2 * own) {
+        let boxes: Vec<&Template> = self.catalogue.templates.iter().filter(is_box).collect();
+        let own = self.catalogue.templates.iter().filter(|template| template.category == candidate.category).count();
+        let is_likest = ranked.first().is_some_and(|likest| is_box(&&self.catalogue.templates[*likest.1]));
+        if self.catalogue.method == Method::Standard && (is_likest || 3 * boxes.len() >= 2 * own) {
             return boxes;
         }
         let mut chosen: Vec<usize> = Vec::new();
@@ -133,13 +134,13 @@ impl Detector {
         }
         let seen = longest_sides(points);
         let strain = |&index: &usize| {
-            let size = self.templates[index].size;
-            let sides = Vec2::new(size.max_element(), size.element_sum() - size.max_element() - size.min_element());
+            let size = self.catalogue.templates[index].size;
+            let sides = sorted_sides(size).zy();
             (sides / seen).map(f32::ln).length_squared()
         };
         let nearest = owners.iter().copied().min_by(|a, b| strain(a).total_cmp(&strain(b)));
         chosen.extend(nearest.filter(|nearest| !chosen.contains(nearest)));
-        chosen.into_iter().map(|index| &self.templates[index]).collect()
+        chosen.into_iter().map(|index| &self.catalogue.templates[index]).collect()
     }
 }
 

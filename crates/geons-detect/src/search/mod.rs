@@ -4,13 +4,16 @@ mod any_scale;
 mod candidate;
 mod explain;
 mod find;
+mod gather;
 mod locate;
 mod papers;
 mod propose;
+mod resolution;
 mod score;
 mod select;
 mod shortlist;
 mod unit_check;
 
-pub use self::candidate::{Candidate, Candidates, Proposal, Proposals};
+pub use self::candidate::{Candidate, PartCandidates, PartProposals, Proposal};
+pub use self::find::{Candidates, Proposals};
 pub use self::shortlist::Shortlist;

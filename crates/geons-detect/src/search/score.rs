@@ -3,20 +3,20 @@
 use geons_learn::Features;
 use rayon::prelude::*;
 
-use super::candidate::{Candidate, Candidates, Proposal, Proposals};
+use super::candidate::{Candidate, PartCandidates, PartProposals, Proposal};
 use super::shortlist::{OBJECT_COST, Shortlist};
 use crate::appearance::CandidateFeatures;
-use crate::detector::Detector;
 use crate::grouping::{Affinities, Group};
 use crate::judge::Judge;
+use crate::part_detector::PartDetector;
 use crate::scene::Scene;
 
 /// How much an object of no category counts in the selection, beside one of a sure category.
 const DISTRACTOR_WORTH: f32 = 0.7;
 
-impl Detector {
+impl PartDetector {
     /// The third stage of the search: each proposal's objectness, and the category of those that may be chosen.
-    pub fn score(&self, scene: &Scene, Proposals { affinities, proposals }: Proposals) -> Candidates {
+    pub fn score(&self, scene: &Scene, PartProposals { affinities, proposals }: PartProposals) -> PartCandidates {
         let (named, open): (Vec<_>, Vec<_>) = proposals.into_iter().partition(|proposal| proposal.category.is_some());
         let open = open.into_iter().map(|proposal| proposal.group).collect();
         let Shortlist { contenders, discarded } = Shortlist::of(&affinities, &self.grouper.groups, open);
@@ -28,7 +28,7 @@ impl Detector {
             let category = category.unwrap_or(own.category);
             Candidate { category, value: own.class_probabilities[category], ..own }
         }));
-        Candidates { candidates, discarded }
+        PartCandidates { candidates, discarded }
     }
 
     pub(super) fn classified(
@@ -38,7 +38,7 @@ impl Detector {
         group: Group,
         group_objectness: f32,
     ) -> Candidate {
-        let (graph, area) = (self.method.graph_of(&scene.graph, &group), scene.graph.area_of(&group));
+        let (graph, area) = (self.catalogue.method.graph_of(&scene.graph, &group), scene.graph.area_of(&group));
         let (objectness, class_probabilities) = match &self.judge {
             Some(Judge { network, .. }) => {
                 let features =
@@ -46,9 +46,9 @@ impl Detector {
                 let all =
                     network.probabilities(&features.to_vector()).expect("the network was trained on these features");
                 let objectness: f32 = all[..all.len() - 1].iter().sum();
-                (objectness, all[..self.categories.len()].iter().map(|own| own / objectness).collect())
+                (objectness, all[..self.catalogue.categories.len()].iter().map(|own| own / objectness).collect())
             }
-            None => (group_objectness, self.classifier.probabilities(&graph)),
+            None => (group_objectness, self.catalogue.classifier.probabilities(&graph)),
         };
         let likeliest = class_probabilities.iter().copied().enumerate().max_by(|a, b| a.1.total_cmp(&b.1));
         let category = likeliest.unwrap_or_default().0;

@@ -3,14 +3,15 @@
 use std::collections::BTreeMap;
 
 use geons_error::Result;
+use geons_surface::statistics::sorted_sides;
 use glam::Vec3;
 use rayon::prelude::*;
 
-use super::candidate::{Candidate, Candidates};
+use super::candidate::{Candidate, PartCandidates};
 use super::locate::Located;
-use crate::detector::Detector;
-use crate::object::{Objects, Rejection};
+use crate::object::{Object, Rejected, Rejection, Sighting};
 use crate::options::FindOptions;
+use crate::part_detector::PartDetector;
 use crate::scene::Scene;
 
 /// Below this, a whole object is of no category.
@@ -23,36 +24,36 @@ const NEAR_IN_SIZE: f32 = 2.0;
 /// that would still be too unlikely.
 const MOST_LIFT: f32 = 2.0;
 
-impl Detector {
-    /// The last stage of the search: chooses candidates that share no part, and poses those that `options` ask for.
-    pub fn select(&self, scene: Scene, scored: &Candidates, options: &FindOptions) -> Objects {
+/// The objects that are groups of parts.
+#[derive(Default)]
+pub(super) struct Selection {
+    pub objects: Vec<(Object, Sighting)>,
+    /// For each of the scene's parts, an index into `objects`.
+    pub object_of_part: Vec<Option<usize>>,
+    pub rejected: Vec<Rejected>,
+}
+
+impl PartDetector {
+    /// Chooses candidates that share no part, and poses those that `options` ask for.
+    pub(super) fn select(&self, scene: &Scene, scored: &PartCandidates, options: &FindOptions) -> Selection {
         let chosen = scored.best_disjoint();
-        let verdict = |&index: &usize| (index, self.report(&scene, &scored.candidates[index], options));
+        let is_wanted = |&&index: &&usize| options.wants(&self.catalogue.categories[scored.candidates[index].category]);
+        let verdict = |&index: &usize| (index, self.report(scene, &scored.candidates[index], options));
         let (mut found, mut refused) = (Vec::new(), BTreeMap::new());
-        for (index, verdict) in chosen.par_iter().with_max_len(1).map(verdict).collect::<Vec<_>>() {
+        for (index, verdict) in chosen.par_iter().with_max_len(1).filter(is_wanted).map(verdict).collect::<Vec<_>>() {
             match verdict {
                 Ok(Located { object, sighting, .. }) => found.push((object, sighting, &scored.candidates[index].group)),
                 Err(refusal) => _ = refused.insert(index, refusal),
             }
         }
-        found.sort_by(|a, b| b.0.probability.total_cmp(&a.0.probability));
         let mut object_of_part = vec![None; scene.graph.parts.len()];
         for (object, (.., group)) in found.iter().enumerate() {
             group.iter().for_each(|&part| object_of_part[part] = Some(object));
         }
-        let (objects, sightings) = found.into_iter().map(|(object, sighting, _)| (object, sighting)).unzip();
-        Objects {
-            objects,
-            sightings,
-            rejected: options.explain.then(|| self.rejected(&scene, scored, &chosen, &refused)),
-            categories: self.categories.clone(),
-            up: scene.graph.up.try_normalize(),
-            metres_per_unit: None,
-            suspected_depth_scale: None,
-            metres_per_length: 1.0,
-            supports: scene.graph.supports.len(),
+        Selection {
+            objects: found.into_iter().map(|(object, sighting, _)| (object, sighting)).collect(),
             object_of_part,
-            scene,
+            rejected: if options.explain { self.rejected(scene, scored, &chosen, &refused) } else { Vec::new() },
         }
     }
 
@@ -69,12 +70,10 @@ impl Detector {
     }
 
     fn has_example_near(&self, category: usize, size: Vec3) -> bool {
-        let sorted = |size: Vec3| {
-            let (least, most) = (size.min_element(), size.max_element());
-            Vec3::new(least, size.element_sum() - least - most, most).map(f32::ln)
-        };
-        let mut own = self.templates.iter().filter(|template| template.category == category);
-        own.any(|template| sorted(template.size).abs_diff_eq(sorted(size), NEAR_IN_SIZE.ln()))
+        let sorted = |size: Vec3| sorted_sides(size).map(f32::ln);
+        self.catalogue
+            .templates_of(category)
+            .any(|template| sorted(template.size).abs_diff_eq(sorted(size), NEAR_IN_SIZE.ln()))
     }
 
     /// The candidate with an example posed on it, and with its probability once that has been weighed too.

@@ -50,9 +50,7 @@ impl Track {
     pub fn new(model: &Detector, found: &Object) -> Option<Self> {
         let object = found.moved(DAffine3::from_mat4(found.scene_from_object).inverse());
         let fit = object.fit.as_ref()?;
-        let template = model.templates.iter().find(|template| {
-            template.name == fit.example && model.categories.get(template.category) == object.category.as_ref()
-        })?;
+        let template = model.templates_of(found.category.as_ref()?).find(|template| template.name == fit.example)?;
         let object_from_template =
             (DAffine3::from_mat4(fit.scene_from_example) * template.template_from_example.inverse()).as_affine3a();
         let for_normals = object_from_template.matrix3.inverse().transpose();

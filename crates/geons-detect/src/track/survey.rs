@@ -22,6 +22,8 @@ pub(super) struct Survey {
 }
 
 enum Step {
+    /// Furniture is searched for, so the first stage is one step.
+    Whole(Scan),
     Thinned(Segments),
     BrokenUp(Segments),
     Linked(Scene),
@@ -41,18 +43,24 @@ impl Survey {
         let up = options
             .up
             .and_then(|up| world_from_camera.inverse().transform_vector3(up.into()).as_vec3().try_normalize());
-        let stage = Step::Thinned(Segments::unbroken(frame, model.scale.voxel));
+        let parts =
+            model.parts().filter(|own| options.categories.iter().all(|name| own.catalogue.categories.contains(name)));
+        let stage = match parts {
+            Some(parts) => Step::Thinned(Segments::unbroken(frame, parts.catalogue.scale.voxel)),
+            None => Step::Whole(frame.clone()),
+        };
         Self {
             stage,
-            options: FindOptions { up, unknown: false, explain: false, ..*options },
+            options: FindOptions { up, unknown: false, explain: false, ..options.clone() },
             world_from_camera,
             tracked,
         }
     }
 
     pub fn advanced(self, model: &Detector) -> Result<Self> {
-        let scale = model.scale;
+        let scale = model.finest().scale;
         let stage = match self.stage {
+            Step::Whole(frame) => Step::Linked(model.scene(&frame, &self.options, &Control::default())?),
             Step::Thinned(segments) => Step::BrokenUp(segments.broken_up(self.options.seed, &Control::default())?),
             Step::BrokenUp(segments) => Step::Linked(Scene::of_segments(segments, scale, self.options.up)),
             Step::Linked(scene) => {

@@ -34,7 +34,8 @@ pub struct Tracker<M> {
 }
 
 impl<M: Deref<Target: AsRef<Detector>>> Tracker<M> {
-    /// `options.up` is in the frame that results are in. Unknown objects are not tracked.
+    /// `options.up` is in the frame that results are in. Unknown objects are not tracked, and
+    /// furniture only if `options.categories` names it or the model has nothing else.
     pub fn new(model: M, options: FindOptions) -> Self {
         Self { model, options, tracks: Vec::new(), survey: None, frames: 0, next_id: 0 }
     }
@@ -53,7 +54,7 @@ impl<M: Deref<Target: AsRef<Detector>>> Tracker<M> {
             world_from_scan: world_from_camera * DAffine3::from_translation(frame.origin),
         };
         if self.frames == 0 {
-            self.options.check()?;
+            (*self.model).as_ref().check(&self.options)?;
             (*self.model).as_ref().check_unit(frame)?;
         }
         self.tracks.par_iter_mut().for_each(|track| track.follow(&now));

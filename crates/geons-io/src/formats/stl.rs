@@ -39,7 +39,7 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Contents> {
 
 fn binary(bytes: &[u8], facets: usize) -> Result<Contents> {
     let mut mesh = Mesh::default();
-    for facet in columns::records(bytes, facets, FACET_BYTES, "facets")?.chunks_exact(FACET_BYTES) {
+    for facet in columns::records(bytes, facets, FACET_BYTES, "facets")?.as_chunks::<FACET_BYTES>().0 {
         let corner = |start: usize| [0, 4, 8].map(|axis| Scalar::F32.read(&facet[start + axis..], ByteOrder::Little));
         let corners = [mesh.vertex(corner(12))?, mesh.vertex(corner(24))?, mesh.vertex(corner(36))?];
         mesh.faces.add_polygon(&corners)?;

@@ -68,10 +68,7 @@ impl Search<'_> {
                         label,
                     )
                 });
-                deviations
-                    .min_by(|a, b| a.0.total_cmp(&b.0))
-                    .filter(|best| best.0 < 1.5)
-                    .map_or((2.0, NO_SHAPE), |best| best)
+                deviations.min_by(|a, b| a.0.total_cmp(&b.0)).filter(|best| best.0 < 1.5).unwrap_or((2.0, NO_SHAPE))
             };
             let explained =
                 median(spread(&patch.samples, 64).map(|sample| heir(sample).0)).is_some_and(|usual| usual < 0.9);

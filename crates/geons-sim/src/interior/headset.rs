@@ -1,4 +1,5 @@
-//! A room as a headset rebuilds it: the smoothed boundary of its empty space. Legs vanish, and near things run together.
+//! A room as a headset rebuilds it: the smoothed boundary of its empty space. Legs vanish, and near things run
+//! together.
 
 use fastrand::Rng;
 use glam::{UVec3, Vec3};

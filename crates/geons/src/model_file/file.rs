@@ -64,5 +64,5 @@ impl ModelFile {
 }
 
 fn encoded(value: &impl Serialize) -> Vec<u8> {
-    postcard::to_stdvec(value).expect("every list has a length")
+    postcard::to_vec(value).expect("every list has a length")
 }

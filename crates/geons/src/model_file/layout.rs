@@ -9,7 +9,7 @@ const MAGIC: &[u8; 8] = b"\x89geons\r\n";
 /// Of the header and the source section.
 const FORMAT_VERSION: u32 = 1;
 /// Of the derived section. Raise it with any change to what is learnt, or to the features that it is learnt on.
-pub(super) const FEATURES_VERSION: u32 = 2;
+pub(super) const FEATURES_VERSION: u32 = 3;
 /// The magic number, the format version and the checksum, which covers all that follows.
 const PREFACE: usize = 16;
 /// That, the version of the features and the length of the source section.

@@ -132,8 +132,8 @@ fn measures(index: usize, object: &Object) -> Vec<(&'static str, String)> {
         ("Probability", format!("{:.2}", object.probability)),
         ("Size", size(object.size)),
         ("Centre (m)", position(object.center)),
-        ("Made of", made_of.join(", ")),
     ];
+    measures.extend((!made_of.is_empty()).then(|| ("Made of", made_of.join(", "))));
     if let Some(Classification { category, probability }) = &object.runner_up {
         measures.push(("Runner-up", format!("{category}, {probability:.2}")));
     }

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use fastrand::Rng;
 use geons::scan::Scan;
 use geons::{Control, Examples, FindOptions, Method, Model, Object, Objects, Settings, TrainOptions, match_labels};
+use geons_sim::interior::Furniture;
 use geons_sim::{Capture, HOUSEHOLD, Maker, Mesh, Scene, Sensor};
 
 pub static BUILT_IN: LazyLock<Model> = LazyLock::new(|| Model::built_in().unwrap());
@@ -62,6 +63,11 @@ pub fn find(model: &Model, scan: &Scan) -> Objects {
     model.find(scan, &FindOptions::default(), &Control::default()).unwrap()
 }
 
+/// Whether it is no furniture. The tables that small things stand on are, and so is what stands round those.
+pub fn is_small(object: &Object) -> bool {
+    !Furniture::NAMES.contains(&object.name())
+}
+
 /// The find whose points are those of the true `object`.
 pub fn found_as<'a>(found: &'a Objects, capture: &Capture, object: usize) -> Option<&'a Object> {
     match_labels(&found.labels(), &capture.labels)
@@ -70,13 +76,18 @@ pub fn found_as<'a>(found: &'a Objects, capture: &Capture, object: usize) -> Opt
         .map(|index| &found.objects[index])
 }
 
-/// That the true objects, and no others, are found as these categories.
+/// That the true objects, and no other small ones, are found as these categories.
 #[track_caller]
 pub fn assert_finds(model: &Model, capture: &Capture, categories: &[&str]) -> Objects {
     let found = find(model, &capture.scan);
     let names: Vec<_> =
         (0..categories.len()).filter_map(|object| found_as(&found, capture, object)?.category.as_deref()).collect();
-    let all: Vec<_> = found.objects.iter().map(|object| (&object.category, object.probability, object.size)).collect();
+    let all: Vec<_> = found
+        .objects
+        .iter()
+        .filter(|object| is_small(object))
+        .map(|object| (&object.category, object.probability, object.size))
+        .collect();
     assert!(names == categories && all.len() == names.len(), "{names:?} among {all:?}");
     found
 }

@@ -19,7 +19,7 @@ pub(super) fn of(header: &Header) -> Result<(Option<Unit>, Option<Unit>)> {
     // Each key is four 16-bit numbers: its id, 0 if its value follows, a count, and the value.
     let keys = header.record("LASF_Projection", 34735).unwrap_or_default();
     let key = |id: usize| {
-        let entry = keys.chunks_exact(8).skip(1).find(|entry| unsigned::<4>(entry, 0) == Ok(id))?;
+        let entry = keys.as_chunks::<8>().0.iter().skip(1).find(|entry| unsigned::<4>(*entry, 0) == Ok(id))?;
         unsigned::<2>(entry, 6).ok()
     };
     let unit = |id| match key(id)? {
