@@ -59,6 +59,24 @@ def solids(radii=(0.04, 0.045, 0.05)):
     }
 
 
+def box(low, high):
+    """Points on its faces, about 3 cm apart."""
+    rng, size = np.random.default_rng(1), np.subtract(high, low)
+    faces = []
+    for axis in range(3):
+        for side in (0, 1):
+            face = rng.random((int(1000 * np.delete(size, axis).prod()) + 1, 3))
+            face[:, axis] = side
+            faces.append(low + face * size)
+    return np.concatenate(faces)
+
+
+def room_with_a_table():
+    """A cloud with +Z up."""
+    legs = [box((x, y, 0), (x + 0.05, y + 0.05, 0.72)) for x in (1.35, 2.6) for y in (1.15, 1.8)]
+    return np.concatenate([box((0, 0, 0), (4, 3, 2.5)), box((1.3, 1.1, 0.72), (2.7, 1.9, 0.75)), *legs])
+
+
 def write_inputs(folder):
     """The files that the README and the manual name."""
     for category, meshes in solids().items():
@@ -86,6 +104,7 @@ def write_inputs(folder):
 
     scan = geons.Scan.from_depth(depth_of(), camera=CAMERA)
     scan.save(folder / "scan.ply")
+    geons.read(room_with_a_table()).save(folder / "room.ply")
     header = "FIELDS x y z\nSIZE 4 4 4\nTYPE F F F\nCOUNT 1 1 1\nWIDTH 320\nHEIGHT 240\nPOINTS 76800\nDATA binary\n"
     (folder / "table.pcd").write_bytes(header.encode() + scan.points.astype("<f4").tobytes())
 

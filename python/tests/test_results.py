@@ -47,7 +47,7 @@ def test_finding_nothing_is_a_result(model, points):
 
 
 def test_reprs(model, scan):
-    assert repr(model) == "<Model of ball, bottle, bowl, box, can, mug>"
+    assert repr(model) == "<Model of ball, bottle, bowl, box, can, mug, bed, cabinet, chair, shelf, sofa, table>"
     assert repr(solids()["cone"][0]) == "<Scan: 96 points, 128 triangles>"
     assert repr(model.find(scan)).splitlines()[1].startswith("    Object(category='ball', probability=")
 

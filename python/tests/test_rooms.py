@@ -1,27 +1,13 @@
 """Furniture and surfaces."""
 
-import geons
 import numpy as np
 import pytest
-
-
-def box(low, high):
-    """Points on its faces, about 3 cm apart."""
-    rng, size = np.random.default_rng(1), np.subtract(high, low)
-    faces = []
-    for axis in range(3):
-        for side in (0, 1):
-            face = rng.random((int(1000 * np.delete(size, axis).prod()) + 1, 3))
-            face[:, axis] = side
-            faces.append(low + face * size)
-    return np.concatenate(faces)
+from samples import room_with_a_table
 
 
 @pytest.fixture(scope="module")
 def room():
-    """With +Z up, and a table in its middle."""
-    legs = [box((x, y, 0), (x + 0.05, y + 0.05, 0.72)) for x in (1.35, 2.6) for y in (1.15, 1.8)]
-    return np.concatenate([box((0, 0, 0), (4, 3, 2.5)), box((1.3, 1.1, 0.72), (2.7, 1.9, 0.75)), *legs])
+    return room_with_a_table()
 
 
 def test_a_table_rests_on_the_floor_and_has_a_top(model, room):
