@@ -157,7 +157,7 @@ impl Reading {
 /// Which model to use.
 #[derive(Args)]
 pub struct ModelChoice {
-    /// A file that `train` wrote [default: the built-in model of ball, bottle, bowl, box, can and mug]
+    /// A file that `train` wrote [default: the built-in model of everyday objects and furniture]
     #[arg(short, long)]
     model: Option<PathBuf>,
 }

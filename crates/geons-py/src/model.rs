@@ -24,7 +24,7 @@ use crate::work::work;
 #[pyclass(module = "geons", frozen)]
 pub struct Model(pub Arc<geons::Model>);
 
-/// Reads a model file. Without one, it gives the built-in model of ball, bottle, bowl, box, can and mug.
+/// Reads a model file. Without one, it gives the built-in model of everyday objects and furniture.
 #[pyfunction]
 #[pyo3(signature = (path = None))]
 pub fn load(py: Python<'_>, path: Option<PathBuf>) -> PyResult<Model> {
