@@ -2,10 +2,10 @@
 
 use geons_error::Result;
 use geons_shapes::{Kind, OrientedPoint, Plane};
-use glam::{DAffine3, DMat4, DQuat, DVec3, Vec3};
+use glam::{Affine3A, DAffine3, DMat4, DQuat, DVec3, Vec3};
 use serde::{Serialize, Serializer};
 
-use crate::pose::Symmetry;
+use crate::pose::{Symmetry, Template};
 use crate::room_surface::RoomSurface;
 use crate::scene::Scene;
 
@@ -58,6 +58,21 @@ pub struct ExampleFit {
     pub scale: Vec3,
     /// The RMS distance from the object's points to the posed example.
     pub fit_error: f32,
+}
+
+impl ExampleFit {
+    /// `scan_from_template` gives offsets from the scan's `origin`.
+    pub(crate) fn new(
+        template: &Template,
+        origin: DVec3,
+        scan_from_template: Affine3A,
+        scale: Vec3,
+        fit_error: f32,
+    ) -> Self {
+        let scene_from_template = DAffine3::from_translation(origin) * scan_from_template.as_daffine3();
+        let scene_from_example = (scene_from_template * template.template_from_example).into();
+        Self { example: template.name.clone(), scene_from_example, scale, fit_error }
+    }
 }
 
 /// The likeliest category of an object.

@@ -53,6 +53,11 @@ impl Scan {
         Self { points, ..Self::default() }
     }
 
+    /// Where the sensor stood, if it is known to have stood in one place.
+    pub fn sole_viewpoint(&self) -> Option<Vec3> {
+        <&[_; 1]>::try_from(&self.stations[..]).ok().map(|[station]| station.viewpoint)
+    }
+
     /// Where the sensor stood when it saw the point of this index.
     pub fn viewpoint_of(&self, point: usize) -> Option<Vec3> {
         let after = self.stations.partition_point(|station| station.first_point <= point);

@@ -3,7 +3,7 @@
 use geons_scan::Furniture;
 use geons_shapes::{OrientedPoint, Plane};
 use geons_surface::statistics::spread;
-use glam::{Affine3A, DAffine3, DMat4, Quat, Vec3, Vec3Swizzles};
+use glam::{Affine3A, DMat4, Quat, Vec3, Vec3Swizzles};
 
 use super::ballot::Ballot;
 use super::detector::FurnitureDetector;
@@ -88,14 +88,13 @@ impl FurnitureDetector {
                     .map_or(0.0, |nearest| ((own - nearest.position) * scale).length_squared())
             };
             let squares: f32 = local.iter().zip(template.tree().nearest(&local)).map(miss).sum();
-            let scene_from_template =
-                DAffine3::from_translation(room.surface.origin) * scan_from_template.as_daffine3();
-            ExampleFit {
-                example: template.name.clone(),
-                scene_from_example: (scene_from_template * template.template_from_example).into(),
+            ExampleFit::new(
+                template,
+                room.surface.origin,
+                scan_from_template,
                 scale,
-                fit_error: (squares / local.len() as f32).sqrt(),
-            }
+                (squares / local.len() as f32).sqrt(),
+            )
         };
         own.into_iter().take(EXAMPLES_TRIED).map(fit).min_by(|a, b| a.fit_error.total_cmp(&b.fit_error))
     }

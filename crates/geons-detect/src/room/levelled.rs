@@ -53,7 +53,7 @@ impl Room {
     /// With the given `up`, or else the one that the network for `gravity` finds.
     pub fn new(scan: &Scan, up: Option<Vec3>, gravity: &Network) -> Option<Self> {
         let surface = Self::samples_of(scan)?;
-        let eye = <&[_; 1]>::try_from(&scan.stations[..]).ok().map(|[station]| station.viewpoint);
+        let eye = scan.sole_viewpoint();
         let (measured, is_up_sure) = up.map_or_else(|| up_of(&surface.samples, eye, gravity), |up| (up, true));
         let room = Self { eye, is_up_sure, ..Self::levelled(surface, measured) };
         Some(Self { up: up.unwrap_or_else(|| reported_up(&room.surface.samples, measured)), ..room })

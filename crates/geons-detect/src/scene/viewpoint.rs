@@ -9,7 +9,7 @@ use glam::Vec3;
 /// viewpoint, but gives itself away: seen from the origin, no point hides another. Its normals are then turned there.
 pub(super) fn viewpoint(scan: &Scan, surface: &mut Surface) -> Option<Vec3> {
     if !scan.stations.is_empty() {
-        return <&[_; 1]>::try_from(&scan.stations[..]).ok().map(|[station]| station.viewpoint);
+        return scan.sole_viewpoint();
     }
     let origin = -scan.origin.as_vec3();
     let rays: Vec<Vec3> = surface.samples.iter().map(|sample| (sample.position - origin).normalize_or_zero()).collect();

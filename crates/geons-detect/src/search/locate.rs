@@ -2,7 +2,7 @@
 
 use geons_shapes::OrientedPoint;
 use geons_surface::statistics::{Moments, sorted_sides};
-use glam::{DAffine3, DMat4, Quat, Vec2, Vec3, Vec3Swizzles};
+use glam::{DMat4, Quat, Vec2, Vec3, Vec3Swizzles};
 
 use super::candidate::Candidate;
 use crate::appearance::log_odds;
@@ -69,14 +69,7 @@ impl PartDetector {
         }
         let (center, rotation) = (origin + center.as_dvec3(), rotation.as_dquat().normalize());
         let fit = posed.map(|(template, pose)| {
-            let scene_from_template = DAffine3::from_translation(origin) * pose.scene_from_template().as_daffine3();
-            let scene_from_example = (scene_from_template * template.template_from_example).into();
-            ExampleFit {
-                example: template.name.clone(),
-                scene_from_example,
-                scale: pose.scale,
-                fit_error: target.fit_error(template, &pose),
-            }
+            ExampleFit::new(template, origin, pose.scene_from_template(), pose.scale, target.fit_error(template, &pose))
         });
         let shapes = parts.iter().filter_map(|part| {
             let (primitive, centroid) = (part.primitive?, origin + part.center.as_dvec3());
@@ -123,7 +116,7 @@ impl PartDetector {
         let is_box =
             |template: &&Template| template.category == candidate.category && template.geometry == Geometry::Box;
         let boxes: Vec<&Template> = self.catalogue.templates.iter().filter(is_box).collect();
-        let own = self.catalogue.templates.iter().filter(|template| template.category == candidate.category).count();
+        let own = self.catalogue.templates_of(candidate.category).count();
         let is_likest = ranked.first().is_some_and(|likest| is_box(&&self.catalogue.templates[*likest.1]));
         if self.catalogue.method == Method::Standard && (is_likest || 3 * boxes.len() >= 2 * own) {
             return boxes;

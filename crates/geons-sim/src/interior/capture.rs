@@ -37,8 +37,6 @@ pub struct InteriorScan {
     pub labels: Vec<i32>,
     /// The middle of each piece's box, which has drifted with its points.
     pub centers: Vec<Vec3>,
-    /// The camera's pose, for [one frame](Scanning::OneFrame).
-    pub room_from_camera: Option<Affine3A>,
 }
 
 /// Where a camera stood, and what it saw.
@@ -64,7 +62,7 @@ impl Interior {
     /// Its points lie 2 to 7 cm apart.
     pub fn scanned(&self, scanning: Scanning, rng: &mut Rng) -> InteriorScan {
         let views = (self.size.x * self.size.z * rng.between(1.0, 2.2)) as usize + 12;
-        let (mut hits, mut room_from_camera) = (Vec::new(), None);
+        let mut hits = Vec::new();
         match scanning {
             Scanning::HandHeld => {
                 let (range, highest) = (rng.between(2.8, 5.0), rng.between(-0.5, 0.3));
@@ -91,15 +89,13 @@ impl Interior {
                 hits = self.thinned(hits, 0.025, rng);
             }
             Scanning::OneFrame => {
-                let camera_from_room = self.glance(0.05, rng);
-                let sight = self.sight(camera_from_room, 160, rng.between(0.6, 1.1));
+                let sight = self.sight(self.glance(0.05, rng), 160, rng.between(0.6, 1.1));
                 let noise = Waves::new(0.15, rng.scale_between(0.0005, 0.003), rng);
                 let noisy = |(point, label): (Vec3, i32)| {
                     let ray = point - sight.eye;
                     (point + ray * ray.length() * noise.at(point).x, label)
                 };
                 hits = self.holed(sight.hits.iter().copied().map(noisy).collect(), rng);
-                room_from_camera = Some(camera_from_room.inverse());
             }
             Scanning::Complete => hits = self.all_faces(700.0),
         }
@@ -112,7 +108,7 @@ impl Interior {
             centers.iter_mut().for_each(|center| *center += waves[2].at(*center));
         }
         let (points, labels) = hits.into_iter().unzip();
-        InteriorScan { points, labels, centers, room_from_camera }
+        InteriorScan { points, labels, centers }
     }
 
     /// So many points on each square metre.
