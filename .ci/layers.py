@@ -10,11 +10,11 @@ CORE = ["geons-detect", "geons-place"]
 # Nothing here reads a file format, simulates or draws.
 CORE_MAY_USE = {
     *CORE,
-    *["geons-error", "geons-learn", "geons-scan", "geons-shapes", "geons-surface"],
+    *["geons-error", "geons-exact", "geons-learn", "geons-scan", "geons-shapes", "geons-surface"],
     *["delaunator", "fastrand", "fearless_simd", "fearless_simd_macros", "glam", "nalgebra", "rayon"],
-    *["serde", "serde_bytes", "serde_with", "thiserror"],
+    *["postcard", "rustc-hash", "serde", "serde_bytes", "serde_with", "thiserror"],
 }
-LAYERED = [*CORE, "geons", "geons-error", "geons-io", "geons-papers", "geons-scan", "geons-train"]
+LAYERED = [*CORE, "geons", "geons-error", "geons-exact", "geons-io", "geons-papers", "geons-scan", "geons-train"]
 
 
 def direct_dependencies(crate: str) -> set[str]:

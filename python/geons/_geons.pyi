@@ -131,13 +131,15 @@ class _SimulateOptions(_Seed, total=False):
 def read(scan: _Source, **options: Unpack[_Reading]) -> Scan: ...
 def info(path: _Path, **options: Unpack[_Reading]) -> dict[str, Any]: ...
 def shapes(scan: _Source, **options: Unpack[_ShapeOptions]) -> Shapes: ...
-def load(path: _Path | None = None) -> Model: ...
+def load(
+    path: _Path | None = None, *, part: _Path | Iterable[_Path] | None = None, part_unit: _Unit | None = None
+) -> Model: ...
 def train(
-    examples: _Examples | None = None, *, model: Model | _Path | None = None, **options: Unpack[_TrainOptions]
+    examples: _Examples | None = None, *, model: Model | _Path | None = None, exact: bool = False, **options: Unpack[_TrainOptions]
 ) -> Model: ...
 def evaluate(
     examples: _Examples, model: Model | None = None, **options: Unpack[_TrainOptions]
-) -> Confusion | SceneScores: ...
+) -> Confusion | PoseScores | SceneScores: ...
 def graph(shapes: _Source, **options: Unpack[_GraphOptions]) -> Graph: ...
 def gram(a: Sequence[Graph], b: Sequence[Graph] | None = None, **options: Unpack[_Settings]) -> _Floats: ...
 def stereo(
@@ -233,7 +235,7 @@ class Findings(Record, Generic[_Item]):
     def labels(self) -> NDArray[np.int32]: ...
     @property
     def scan(self) -> Scan | None: ...
-    def save(self, path: _Path) -> None: ...
+    def save(self, path: _Path, *, bop: bool = False) -> None: ...
     def _repr_html_(self) -> str | None: ...
     def __len__(self) -> int: ...
     @overload
@@ -287,6 +289,13 @@ class Part(Record):
     radius: float | None
     area: float
 
+@final
+class Alternative(Record):
+    __match_args__ = ("probability",)
+    probability: float
+    scene_from_object: _Floats
+    scene_from_example: _Floats
+
 class _ObjectFields:
     category: str | None
     probability: float
@@ -300,6 +309,7 @@ class _ObjectFields:
     scene_from_example: _Floats | None
     scale: _Floats | None
     fit_error: float | None
+    alternatives: list[Alternative] | None
     shapes: list[Part]
 
 @final
@@ -385,9 +395,7 @@ class Confusion(Record):
     categories: list[str]
     confusion: NDArray[np.int64]
 
-@final
-class SceneScores(Record):
-    __match_args__ = ("precision", "recall", "f1")
+class _Scores:
     right: int
     reported: int
     owed: int
@@ -395,6 +403,16 @@ class SceneScores(Record):
     recall: float
     f1: float
     categories: dict[str, dict[str, float]]
+
+@final
+class SceneScores(Record, _Scores):
+    __match_args__ = ("precision", "recall", "f1")
+
+@final
+class PoseScores(Record, _Scores):
+    __match_args__ = ("precision", "recall", "f1", "median_error")
+    median_error: float | None
+    poses: list[dict[str, Any]]
 
 @final
 class Stereo(Record):

@@ -87,6 +87,8 @@ def write_inputs(folder):
     for category, [mesh] in solids([1.0]).items():
         mesh.save(folder / "assets" / f"{category}.ply")
 
+    solids([50.0])["ball"][0].save(folder / "ball.ply")
+
     geons.simulate("matching", folder / "scenes", count=1)
     geons.simulate("matching", folder / "pairs", count=1, images=True)
     geons.simulate("recognition", folder / "sets", count=1, images=True)

@@ -95,6 +95,11 @@ fn unit(text: &str) -> Result<UnitChoice, geons::scan::Error> {
 }
 
 impl Reading {
+    /// As it was given.
+    pub fn unit(&self) -> Option<Unit> {
+        self.options_before_auto().unit
+    }
+
     pub fn options(&self) -> anyhow::Result<ReadOptions> {
         if self.is_pair() || self.camera.len() > 1 {
             return Err(BadUsage("this command takes no stereo pair; make its cloud with `geons stereo` first").into());

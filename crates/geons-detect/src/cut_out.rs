@@ -139,11 +139,16 @@ fn heaps(graph: &SceneGraph, is_wanted: impl Fn(usize) -> bool) -> Vec<Vec<usize
 
 /// The one object in `scan`, thinned, and whether it had to be cut out.
 pub fn lone_object(scan: &Scan) -> Result<(Scan, bool)> {
+    lone_object_within(scan, MOST_POINTS)
+}
+
+/// The same with at most about `limit` points or triangles.
+pub fn lone_object_within(scan: &Scan, limit: usize) -> Result<(Scan, bool)> {
     if !rms_radius(scan).is_normal() {
         return Err(Error::TooFewPoints);
     }
     let cut = cut_out(scan)?;
-    Ok((thinned(cut.as_ref().unwrap_or(scan), MOST_POINTS), cut.is_some()))
+    Ok((thinned(cut.as_ref().unwrap_or(scan), limit), cut.is_some()))
 }
 
 /// Without colours, a grid or invalid points, and with at most about `limit` points or triangles.

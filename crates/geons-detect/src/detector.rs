@@ -1,16 +1,13 @@
 //! All that has been learnt, at one scale or two. `search` has what is done with it.
 
-use geons_error::Result;
-use geons_scan::Scan;
-use geons_surface::{Control, rms_radius};
 use serde::{Deserialize, Serialize};
 
 use crate::catalogue::Catalogue;
-use crate::cut_out::lone_object;
+use crate::exact::ExactDetector;
 use crate::furniture::FurnitureDetector;
-use crate::object::Classification;
 use crate::part_detector::PartDetector;
 use crate::pose::Template;
+use crate::scale::Scale;
 
 /// All that a search needs to know of some categories.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -18,12 +15,29 @@ pub struct Detector {
     categories: Vec<String>,
     pub(crate) parts: Option<PartDetector>,
     pub(crate) furniture: Option<FurnitureDetector>,
+    /// A model file stores it apart.
+    #[serde(skip)]
+    pub(crate) exact: ExactDetector,
 }
 
 impl Detector {
-    /// `categories` are those of both, in the order that users see. There must be at least one of the two.
+    /// `categories` are those of both, in the order that users see. There must be at least one of the two, or else
+    /// [exact parts](Self::with_exact).
     pub fn new(categories: Vec<String>, parts: Option<PartDetector>, furniture: Option<FurnitureDetector>) -> Self {
-        Self { categories, parts, furniture }
+        Self { categories, parts, furniture, exact: ExactDetector::default() }
+    }
+
+    /// With these exact parts in place of its own. A category that is new comes last.
+    pub fn with_exact(mut self, exact: ExactDetector) -> Self {
+        for part in &exact.parts {
+            self.categories.extend((!self.categories.contains(&part.category)).then(|| part.category.clone()));
+        }
+        Self { exact, ..self }
+    }
+
+    /// What finds the exact parts.
+    pub fn exact(&self) -> &ExactDetector {
+        &self.exact
     }
 
     /// Their names.
@@ -46,9 +60,13 @@ impl Detector {
         self.parts.iter().map(|own| &own.catalogue).chain(self.furniture.iter().map(|own| &own.catalogue))
     }
 
-    /// The first of them.
-    pub fn finest(&self) -> &Catalogue {
-        self.catalogues().next().expect("a detector has at least one scale")
+    /// The lengths of the smallest things that it finds.
+    pub fn scale(&self) -> Scale {
+        let [parts, furniture] = [
+            self.parts.as_ref().map(|own| own.catalogue.scale),
+            self.furniture.as_ref().map(|own| own.catalogue.scale),
+        ];
+        parts.or(self.exact.scale()).or(furniture).expect("a detector finds something")
     }
 
     /// The examples of the category of this name.
@@ -57,19 +75,10 @@ impl Detector {
             .flat_map(move |own| own.templates.iter().filter(move |template| own.categories[template.category] == name))
     }
 
-    /// The category of the one object in `scan`.
-    pub fn classify(&self, scan: &Scan, control: &Control) -> Result<Classification> {
-        let (object, _) = lone_object(scan)?;
-        let strain = |own: &&Catalogue| (rms_radius(&object) / own.scale.unit).ln().abs();
-        self.catalogues()
-            .min_by(|a, b| strain(a).total_cmp(&strain(b)))
-            .unwrap_or(self.finest())
-            .classify(&object, control)
-    }
-
     /// Whether one that was read from a file can be used without a panic.
     pub fn is_consistent(&self) -> bool {
-        self.catalogues().next().is_some()
+        (self.catalogues().next().is_some() || !self.exact.parts.is_empty())
+            && self.exact.is_consistent()
             && self.parts.as_ref().is_none_or(PartDetector::is_consistent)
             && self.furniture.as_ref().is_none_or(FurnitureDetector::is_consistent)
     }

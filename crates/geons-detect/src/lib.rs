@@ -5,7 +5,7 @@
 //! | Stage | Call | Gives |
 //! |---|---|---|
 //! | 1 | [`Detector::scene`] | A [`Scene`]: parts with their links and supports, a levelled room, and gravity |
-//! | 2 | [`Detector::propose`] | [`Proposals`]: groups of parts and clusters of votes that may be objects |
+//! | 2 | [`Detector::propose`] | [`Proposals`]: groups of parts, clusters of votes and voted poses that may be objects |
 //! | 3 | [`Detector::score`] | [`Candidates`]: their objectness and class probabilities |
 //! | 4 | [`Detector::select`] | [`Objects`]: the best that do not overlap, with their poses, and the surfaces |
 
@@ -13,6 +13,7 @@ pub mod appearance;
 mod catalogue;
 pub mod cut_out;
 mod detector;
+pub mod exact;
 pub mod furniture;
 pub mod grouping;
 mod judge;
@@ -37,7 +38,10 @@ pub use catalogue::Catalogue;
 pub use detector::Detector;
 pub use judge::{Evidence, Judge};
 pub use method::{Description, Hyperparameter, Hyperparameters, Method, Settings};
-pub use object::{Classification, ExampleFit, Object, ObjectPart, Objects, Rejected, Rejection, Sighting, rows};
+pub use object::{
+    Alternative, Classification, ExampleFit, Object, ObjectPart, Objects, PosedMesh, Rejected, Rejection, Sighting,
+    rows,
+};
 pub use options::FindOptions;
 pub use part_detector::PartDetector;
 pub use pose::{Agreement, Symmetry, Template};

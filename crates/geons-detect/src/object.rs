@@ -1,6 +1,9 @@
 //! Found objects, as users see them.
 
+use std::sync::Arc;
+
 use geons_error::Result;
+use geons_exact::ExactPart;
 use geons_shapes::{Kind, OrientedPoint, Plane};
 use glam::{Affine3A, DAffine3, DMat4, DQuat, DVec3, Vec3};
 use serde::{Serialize, Serializer};
@@ -14,7 +17,8 @@ use crate::scene::Scene;
 pub struct Object {
     /// `None` for an unknown object.
     pub category: Option<String>,
-    /// That its points are one whole object and, if it has a category, of that one.
+    /// That its points are one whole object and, if it has a category, of that one. For an exact part, also that
+    /// its pose is right.
     pub probability: f32,
     /// The second likeliest category, where [an explanation](crate::FindOptions::explain) was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -35,15 +39,54 @@ pub struct Object {
     /// The example that fits it best; `None` for an unknown object.
     #[serde(flatten)]
     pub fit: Option<ExampleFit>,
-    /// The primitives that it is made of, the largest first. Furniture lists none.
+    /// For an exact part: the other poses that the scan cannot rule out, the likeliest first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub alternatives: Option<Vec<Alternative>>,
+    /// The primitives that it is made of, the largest first. Furniture and exact parts list none.
     pub shapes: Vec<ObjectPart>,
 }
 
 impl Object {
+    /// A box, of which nothing else is known yet.
+    pub(crate) fn unknown(probability: f32, center: DVec3, rotation: DQuat, size: Vec3, symmetry: Symmetry) -> Self {
+        Self {
+            category: None,
+            probability,
+            runner_up: None,
+            center,
+            size,
+            scene_from_object: DMat4::from_rotation_translation(rotation, center),
+            rotation,
+            symmetry,
+            rests_on: None,
+            fit: None,
+            alternatives: None,
+            shapes: Vec::new(),
+        }
+    }
+
+    /// The probability that it is there: its own, and that of any [alternatives](Self::alternatives).
+    pub fn presence(&self) -> f32 {
+        self.probability + self.alternatives.iter().flatten().map(|other| other.probability).sum::<f32>()
+    }
+
     /// Its category, for people.
     pub fn name(&self) -> &str {
         self.category.as_deref().unwrap_or("(unknown)")
     }
+}
+
+/// Another pose that an exact part may have.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Alternative {
+    /// That this one is right.
+    pub probability: f32,
+    /// As in [`Object`].
+    #[serde(serialize_with = "rows")]
+    pub scene_from_object: DMat4,
+    /// As in [`ExampleFit`].
+    #[serde(serialize_with = "rows")]
+    pub scene_from_example: DMat4,
 }
 
 /// An example, posed on a found object.
@@ -201,6 +244,36 @@ pub struct Sighting {
     pub support: Option<Plane>,
     /// Where the sensor stood, if the scan is one view.
     pub eye: Option<Vec3>,
+    /// Its whole surface, if it is an exact part.
+    pub mesh: Option<PosedMesh>,
+}
+
+/// An exact part where it was found.
+#[derive(Clone, Debug)]
+pub struct PosedMesh {
+    /// In metres.
+    pub part: Arc<ExactPart>,
+    /// It gives offsets from the scan's origin, in the scan's unit.
+    pub scan_from_part: Affine3A,
+    /// In metres: a point that is nearer to its surface is on it.
+    pub(crate) reach: f32,
+}
+
+impl PosedMesh {
+    /// A function that says whether a point of the scan lies on it.
+    fn holds(&self) -> impl Fn(Vec3) -> bool {
+        let (part_from_scan, half) = (self.scan_from_part.inverse(), self.part.size / 2.0 + self.reach);
+        move |point| {
+            let place = part_from_scan.transform_point3(point);
+            place.abs().cmplt(half).all() && self.part.distance_to(place) < self.reach
+        }
+    }
+
+    /// Whether so many of `points` lie on it that they cannot be another object's.
+    pub(crate) fn holds_much_of(&self, points: &[OrientedPoint]) -> bool {
+        let (holds, some) = (self.holds(), geons_surface::statistics::spread(points, 100));
+        5 * some.clone().filter(|point| holds(point.position)).count() > 2 * some.len()
+    }
 }
 
 impl Objects {
@@ -212,6 +285,14 @@ impl Objects {
         if let Some(room) = self.scene.room.as_ref().filter(|_| !self.object_of_sample.is_empty()) {
             let of_furniture = room.surface.labels_of_samples(|sample| label(self.object_of_sample[sample]));
             labels.iter_mut().zip(of_furniture).filter(|(own, _)| **own < 0).for_each(|(own, other)| *own = other);
+        }
+        let meshes =
+            self.sightings.iter().enumerate().filter_map(|(index, own)| Some((index, own.mesh.as_ref()?.holds())));
+        let (meshes, surface) = (meshes.collect::<Vec<_>>(), &self.scene.surface);
+        if !meshes.is_empty() {
+            let on_mesh = |point: usize| label(meshes.iter().find(|own| own.1(surface.points[point])).map(|own| own.0));
+            let of_parts = surface.labels_in_input_order(on_mesh);
+            labels.iter_mut().zip(of_parts).filter(|(_, other)| *other >= 0).for_each(|(own, other)| *own = other);
         }
         labels
     }
@@ -229,6 +310,11 @@ impl Object {
         moved.scene_from_object = DMat4::from(motion) * self.scene_from_object;
         (_, moved.rotation, moved.center) = moved.scene_from_object.to_scale_rotation_translation();
         moved.fit.iter_mut().for_each(|fit| fit.scene_from_example = DMat4::from(motion) * fit.scene_from_example);
+        for other in moved.alternatives.iter_mut().flatten() {
+            [&mut other.scene_from_object, &mut other.scene_from_example]
+                .into_iter()
+                .for_each(|pose| *pose = DMat4::from(motion) * *pose);
+        }
         for part in &mut moved.shapes {
             part.centroid = motion.transform_point3(part.centroid);
             part.direction = motion.transform_vector3(part.direction.into()).as_vec3();

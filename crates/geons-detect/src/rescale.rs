@@ -1,6 +1,6 @@
 //! A result in another unit of length.
 
-use glam::{DMat4, DVec3};
+use glam::{Affine3A, DMat4, DVec3, Vec3};
 
 use crate::object::{Object, Objects};
 use crate::room_surface::RoomSurface;
@@ -18,6 +18,10 @@ impl Objects {
         for sighting in &mut self.sightings {
             sighting.points.iter_mut().for_each(|point| point.position *= factor);
             sighting.support.iter_mut().for_each(|plane| plane.point *= factor);
+            sighting
+                .mesh
+                .iter_mut()
+                .for_each(|mesh| mesh.scan_from_part = Affine3A::from_scale(Vec3::splat(factor)) * mesh.scan_from_part);
             sighting.eye.iter_mut().for_each(|eye| *eye *= factor);
         }
         for RoomSurface { point, outline, .. } in &mut self.surfaces {
@@ -42,6 +46,10 @@ fn rescale_object(object: &mut Object, factor: f32) {
     object.scene_from_object.w_axis = object.center.extend(1.0);
     if let Some(fit) = &mut object.fit {
         (fit.scene_from_example, fit.fit_error) = (growth * fit.scene_from_example, fit.fit_error * factor);
+    }
+    for other in object.alternatives.iter_mut().flatten() {
+        other.scene_from_example = growth * other.scene_from_example;
+        other.scene_from_object.w_axis = growth * other.scene_from_object.w_axis;
     }
     for part in &mut object.shapes {
         part.centroid *= f64::from(factor);

@@ -50,7 +50,8 @@ impl<S: Deref<Target = Scan> + Sync> Tiling<S> {
     /// default it is eight times the margin that the largest example needs.
     pub fn new(scan: S, model: &impl AsRef<Detector>, side: Option<f32>, control: &Control) -> Result<Self> {
         let model = model.as_ref();
-        let of_parts = model.parts().map(|own| MARGIN * own.catalogue.scale.largest);
+        let small = model.parts().map(|own| own.catalogue.scale).into_iter().chain(model.exact().scale());
+        let of_parts = small.map(|scale| MARGIN * scale.largest).reduce(f32::max);
         let of_furniture = model.furniture().map_or(0.0, |own| FURNITURE_MARGIN * own.catalogue.scale.largest);
         let (least, margin) = (of_parts.unwrap_or(of_furniture), of_parts.unwrap_or(0.0).max(of_furniture));
         let side = side.unwrap_or(USUAL_SIDE * margin);

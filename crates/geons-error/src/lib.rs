@@ -71,6 +71,14 @@ pub enum Error {
     SeveralObjects(usize),
     #[error("it is {0:.3} times the size of the other examples, so its unit must be another\nSave all in one unit.")]
     OddSize(f32),
+    #[error(
+        "it would be {length:.0} m long, so its unit seems to be millimetres\nGive its unit; without one, a file is taken as metres."
+    )]
+    Huge { length: f32, option: &'static [Remedy] },
+    #[error(
+        "this capture has too little in common with the part's others\nAdd one from in between. Each but the first must be one view, with its camera."
+    )]
+    LoneCapture,
     #[error("{}", unit_advice(*.0))]
     WrongUnit(f32),
 }
@@ -91,6 +99,7 @@ impl Error {
             Self::InFile { cause, .. } => cause.remedies(),
             Self::EmptyCategory(_) => &[Remedy::CAMERA],
             Self::Gpu(_) => const { &[Remedy::of("device").set_to("cpu")] },
+            Self::Huge { option, .. } => option,
             Self::WrongUnit(..1.0) => &[Remedy::UNIT],
             Self::WrongUnit(MILLIMETRES..) => const { &[Remedy::UNIT.set_to("mm"), AUTO] },
             Self::WrongUnit(_) => const { &[Remedy::UNIT.set_to("cm"), AUTO] },

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use geons::output::{Format, Output};
-use geons::scan::refuse_overwriting;
+use geons::output::{Format, Output, write_bop_csv};
+use geons::scan::{refuse_overwriting, write_atomically};
 use geons::shapes::find_shapes;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyIterator, PyTuple};
@@ -103,14 +103,23 @@ impl Findings {
         Some(self.0.get()?.1.clone())
     }
 
-    /// Writes it as .html (a page in 3D), .png, .glb, .ply (labelled points), .json or .csv.
-    fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
-        Format::of(&path).map_err(bad_value)?;
+    /// Writes it as .html (a page in 3D), .png, .glb, .ply (labelled points), .json or .csv. With `bop=True`, it writes
+    /// BOP's table of the exact parts' poses.
+    #[pyo3(signature = (path, *, bop = false))]
+    fn save(&self, py: Python<'_>, path: PathBuf, bop: bool) -> PyResult<()> {
+        if Format::of(&path).map_err(bad_value)? != Format::Csv && bop {
+            return Err(bad_value("bop=True needs a name that ends in .csv"));
+        }
         let advice = "a pickled result has left its scan behind\nSave it where it was found, or use to_dict().";
         let (found, scan) = self.0.get().ok_or_else(|| bad_value(advice))?;
         work(py, |_| {
             refuse_overwriting(&path, &scan.files)?;
-            Ok(found.output(scan).save(&path)?)
+            match (found, scan.path.as_deref().and_then(Path::to_str).unwrap_or("scan")) {
+                (Found::Objects(found), name) if bop => {
+                    Ok(write_atomically(&path, |out| write_bop_csv(out, [(name, &found.objects[..])]))?)
+                }
+                _ => Ok(found.output(scan).save(&path)?),
+            }
         })
     }
 

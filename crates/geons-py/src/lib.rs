@@ -39,8 +39,8 @@ mod _geons {
         model::{Model, load},
         record::Record,
         records::{
-            Classification, Confusion, Object, Objects, Part, Photos, PlacedCamera, Placement, Placements, Rejected,
-            SceneScores, Shape, Shapes, Stereo, Surface, TrackedObject, Unplaced,
+            Alternative, Classification, Confusion, Object, Objects, Part, Photos, PlacedCamera, Placement, Placements,
+            PoseScores, Rejected, SceneScores, Shape, Shapes, Stereo, Surface, TrackedObject, Unplaced,
         },
         scan::{Scan, read},
         tiling::Tiling,

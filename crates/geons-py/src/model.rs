@@ -8,10 +8,10 @@ use geons::{Assets, Control, FindOptions};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyType};
 
-use crate::error::{Result, warn};
+use crate::error::{Result, named, warn};
 use crate::findings::Found;
-use crate::keywords::{Given, Keywords};
-use crate::reading::Reading;
+use crate::keywords::{Given, Keywords, parsed};
+use crate::reading::{Reading, path_of};
 use crate::record::{Recipe, plain, record};
 use crate::records::Classification;
 use crate::scan::Scan;
@@ -25,10 +25,29 @@ use crate::work::work;
 pub struct Model(pub Arc<geons::Model>);
 
 /// Reads a model file. Without one, it gives the built-in model of everyday objects and furniture.
+///
+/// `part` is a mesh's file or a list of them, in `part_unit`. They are found as exact parts, alone or beside what the
+/// model file finds.
 #[pyfunction]
-#[pyo3(signature = (path = None))]
-pub fn load(py: Python<'_>, path: Option<PathBuf>) -> PyResult<Model> {
-    Model::loaded(py, |control| path.map_or_else(geons::Model::built_in, |path| geons::Model::load(&path, control)))
+#[pyo3(signature = (path = None, *, part = None, part_unit = None))]
+pub fn load(
+    py: Python<'_>,
+    path: Option<PathBuf>,
+    part: Option<&Bound<'_, PyAny>>,
+    part_unit: Option<&Bound<'_, PyAny>>,
+) -> PyResult<Model> {
+    let listed = |part: &Bound<'_, PyAny>| {
+        path_of(part)?.map_or_else(|| part.try_iter()?.map(|own| own?.extract()).collect(), |one| Ok(vec![one]))
+    };
+    let parts: Option<Vec<PathBuf>> = part.map(listed).transpose().map_err(|cause| named(py, "part", cause))?;
+    let unit = part_unit.map(parsed).transpose().map_err(|cause| named(py, "part_unit", cause))?;
+    Model::loaded(py, |control| {
+        let model = path.map(|path| geons::Model::load(&path, control)).transpose()?;
+        match parts {
+            Some(parts) => geons::Model::of_parts(&parts, unit, model, control),
+            None => model.map_or_else(geons::Model::built_in, Ok),
+        }
+    })
 }
 
 fn warn_of_depth_scale(py: Python<'_>, found: &geons::Objects) -> PyResult<()> {

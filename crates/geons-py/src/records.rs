@@ -58,17 +58,23 @@ class! {
 }
 
 class! {
+    /// Another pose that an exact part may have.
+    Alternative: Record, [probability],
+    probability, scene_from_object, scene_from_example
+}
+
+class! {
     /// One object with its pose. An unknown one has no category and no example.
     Object: Record, [category probability center size],
     category, probability, runner_up, center, size, scene_from_object, rotation, symmetry, rests_on, example,
-    scene_from_example, scale, fit_error, shapes: Part
+    scene_from_example, scale, fit_error, alternatives: Alternative, shapes: Part
 }
 
 class! {
     /// An object that keeps its id from frame to frame. Its state is "tracked" or "lost".
     TrackedObject: Record, [id state category center],
     id, state, category, probability, center, size, scene_from_object, rotation, symmetry, rests_on, example,
-    scene_from_example, scale, fit_error, shapes: Part
+    scene_from_example, scale, fit_error, alternatives: Alternative, shapes: Part
 }
 
 class! {
@@ -123,6 +129,12 @@ class! {
     /// How a model does on labelled scenes.
     SceneScores: Record, [precision recall f1],
     right, reported, owed, precision, recall, f1, categories
+}
+
+class! {
+    /// How a model's exact parts do on frames with true poses.
+    PoseScores: Record, [precision recall f1 median_error],
+    right, reported, owed, precision, recall, f1, categories, median_error, poses
 }
 
 class! {

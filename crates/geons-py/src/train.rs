@@ -13,28 +13,30 @@ use crate::keywords::{Given, Keywords};
 use crate::model::Model;
 use crate::reading::{Reading, path_of};
 use crate::record::record;
-use crate::records::{Confusion, SceneScores};
+use crate::records::{Confusion, PoseScores, SceneScores};
 use crate::source::Source;
 use crate::work::work;
 
 /// Learns categories from a folder of examples or of labelled scenes, or from `{"mug": [scan, ...], ...}`.
 ///
+/// With `exact=True`, each mesh is one rigid part at its true size, and a category's clouds are captures of one.
 /// With `model`, a model or its file, it starts from that one's examples and options. The options are those of `read`,
 /// and `method`, `settings`, `scenes` and `seed`. With `tune=True` it searches for the hyperparameters, within
 /// `budget`, `genomes`, `generations` and `device`; Ctrl-C then keeps the best so far.
 #[pyfunction]
-#[pyo3(signature = (examples = None, *, model = None, **options))]
+#[pyo3(signature = (examples = None, *, model = None, exact = false, **options))]
 pub fn train(
     py: Python<'_>,
     examples: Option<&Bound<'_, PyAny>>,
     model: Option<&Bound<'_, PyAny>>,
+    exact: bool,
     options: Option<&Given>,
 ) -> PyResult<Model> {
     let (reading, changes) = Keywords::parse(py, options, |given| Ok((given.reading()?, given.train()?)))?;
     let examples = examples.map(|examples| ExampleSource::new(examples, &reading)).transpose()?;
     let old = model.map(source_of).transpose()?.unwrap_or_default();
-    let more =
-        work(py, |control| examples.map(|examples| examples.read(&reading, control)).transpose())?.unwrap_or_default();
+    let more = work(py, |control| examples.map(|examples| examples.read(&reading, exact, control)).transpose())?
+        .unwrap_or_default();
     more.notes().iter().try_for_each(|note| warn(py, note))?;
     work(py, |control| Ok(Model(Arc::new(old.updated(more, &changes)?.train(control)?))))
 }
@@ -47,7 +49,7 @@ fn source_of(model: &Bound<'_, PyAny>) -> PyResult<ModelSource> {
     work(model.py(), |_| Ok(loaded.source()?))
 }
 
-/// Scores a model on labelled scenes or on examples. Without a model, examples are cross-validated, and scenes are
+/// Scores a model on labelled scenes, on poses in BOP's layout, or on examples. Without a model, examples are cross-validated, and scenes are
 /// searched with the built-in one. The options are those of `train`.
 #[pyfunction]
 #[pyo3(signature = (examples, model = None, **options))]
@@ -62,12 +64,13 @@ pub fn evaluate<'py>(
     let evaluation = work(py, |control| {
         let set = match examples {
             ExampleSource::Folder(folder) => TestSet::read(&folder, &reading.options, control)?,
-            listed => TestSet::Examples(listed.read(&reading, control)?),
+            listed => TestSet::Examples(listed.read(&reading, false, control)?),
         };
         Ok(set.evaluate(model.map(|model| &*model.0), &options.applied_to(&TrainOptions::default()), control)?)
     })?;
     match evaluation {
         Evaluation::Scenes(scores) => record::<SceneScores>(py, &scores),
+        Evaluation::Poses(scores) => record::<PoseScores>(py, &scores),
         Evaluation::Examples(confusion) => record::<Confusion>(py, &confusion),
     }
 }
@@ -105,8 +108,9 @@ impl ExampleSource {
         Ok(Self::Listed(listed))
     }
 
-    fn read(self, reading: &Reading, control: &Control) -> Result<Examples> {
+    fn read(self, reading: &Reading, is_exact: bool, control: &Control) -> Result<Examples> {
         let listed = match self {
+            Self::Folder(folder) if is_exact => return Ok(Examples::read_exact(&folder, &reading.options, control)?),
             Self::Folder(folder) => return Ok(Examples::read(&folder, &reading.options, control)?),
             Self::Listed(listed) => listed,
         };
@@ -116,6 +120,8 @@ impl ExampleSource {
             let scan = source.read(reading).map_err(|cause| Python::attach(|py| named(py, &name, cause.into())))?.scan;
             if category == BACKGROUND {
                 examples.add_background(&scan);
+            } else if is_exact {
+                examples.add_exact(&category, &name, &scan)?;
             } else {
                 examples.add(&category, &name, &scan)?;
             }

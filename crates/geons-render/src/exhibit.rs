@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use geons_io::{Artwork, Material, Scan};
+use geons_io::{Artwork, Material, Mesh, Scan};
 use glam::{Affine3A, Quat, Vec3};
 
 /// A result, as it is drawn. Every part may be empty.
@@ -37,8 +37,28 @@ pub struct Item {
     pub center: Option<Vec3>,
     /// Carries the cube from −½ to ½ onto the box round it.
     pub scan_from_box: Option<Affine3A>,
+    /// Its whole surface, if it is an exact part, and that part's own frame. They are drawn in place of its box.
+    pub mesh: Option<(Mesh, Affine3A)>,
     /// Whether it is a candidate that was turned down. A page has a layer for those.
     pub is_rejected: bool,
+}
+
+/// sRGB, of the x, y and z axes.
+const AXIS_COLORS: [[u8; 3]; 3] = [[235, 60, 50], [60, 200, 70], [60, 120, 255]];
+
+impl Item {
+    /// An exact part's three axes, each with its colour.
+    pub(crate) fn axes(&self) -> impl Iterator<Item = ([Vec3; 2], [u8; 3])> {
+        let frames = self.mesh.iter().zip(self.scan_from_box);
+        frames.flat_map(|((_, frame), scan_from_box)| {
+            let (origin, length) =
+                (Vec3::from(frame.translation), 0.3 * scan_from_box.transform_vector3(Vec3::ONE).length());
+            Vec3::AXES
+                .map(|axis| [origin, origin + frame.transform_vector3(axis).normalize() * length])
+                .into_iter()
+                .zip(AXIS_COLORS)
+        })
+    }
 }
 
 /// A mesh in the scene: stretched along its own axes, then turned and moved.

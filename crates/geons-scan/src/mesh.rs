@@ -11,7 +11,7 @@ use crate::Scan;
 const SIDES: u32 = 28;
 
 /// Triangles, anticlockwise from outside.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Mesh {
     /// In metres.
     pub corners: Vec<Vec3>,

@@ -15,6 +15,7 @@ mod assign;
 mod bounds;
 mod fit;
 mod options;
+pub mod packed;
 mod pipes;
 mod primitive;
 mod report;

@@ -5,7 +5,9 @@
 mod arrange;
 mod clutter;
 mod everyday;
+mod heap;
 pub mod interior;
+mod machined;
 mod objects;
 mod photograph;
 mod room;
@@ -20,6 +22,8 @@ pub use clutter::{CLUTTER, dark_thing};
 pub use everyday::EVERYDAY;
 pub use geons_io::Mesh;
 pub use geons_surface::Draw;
+pub use heap::{bin, heap};
+pub use machined::MACHINED;
 pub use objects::{HOUSEHOLD, Maker, TOYS, distractor};
 pub use photograph::{Look, Shot};
 pub use scene::{Capture, ROOM, Scene};

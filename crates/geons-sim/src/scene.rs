@@ -77,6 +77,11 @@ impl Scene {
         Self { objects, dark: Vec::new(), room: room.at(center.x, 0.0, center.z), center, radius, front }
     }
 
+    /// The heading, in radians about +Y, from which no wall hides the objects.
+    pub fn front(&self) -> f32 {
+        self.front
+    }
+
     /// One depth image, in its camera's frame.
     pub fn view(&self, sensor: &Sensor, rng: &mut Rng) -> Capture {
         self.view_from(self.front, sensor, rng)

@@ -11,6 +11,7 @@ use serde::Serialize;
 use crate::examples::{Example, Examples};
 use crate::labelled::LabelledScenes;
 use crate::options::TrainOptions;
+use crate::tally::SceneScores;
 use crate::train::{Purpose, train_for};
 
 const FOLDS: usize = 5;
@@ -24,34 +25,6 @@ pub struct Confusion {
     pub categories: Vec<String>,
     /// For each true category, how many were named as each category.
     pub confusion: Vec<Vec<usize>>,
-}
-
-/// Finds against the truth. A find is right if its category is, and its points overlap the object's by over half of
-/// their union.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
-pub struct Tally {
-    /// Finds that are right.
-    pub right: usize,
-    /// All finds, but for those on an object of no category.
-    pub reported: usize,
-    /// True objects that have a category.
-    pub owed: usize,
-    /// `right` over `reported`.
-    pub precision: f32,
-    /// `right` over `owed`.
-    pub recall: f32,
-    /// Their harmonic mean.
-    pub f1: f32,
-}
-
-/// How a model does on labelled scenes.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct SceneScores {
-    /// Over all categories.
-    #[serde(flatten)]
-    pub all: Tally,
-    /// By name.
-    pub categories: BTreeMap<String, Tally>,
 }
 
 /// Trains five times, each time without a fifth of each category, and classifies that fifth.
@@ -124,8 +97,7 @@ pub fn score_scenes(
             counts.retain(|name, _| !categories.contains(name));
         }
     }
-    let all = Tally::of([0, 1, 2].map(|column| counts.values().map(|counts| counts[column]).sum()));
-    Ok(SceneScores { all, categories: counts.into_iter().map(|(name, counts)| (name, Tally::of(counts))).collect() })
+    Ok(SceneScores::of(counts))
 }
 
 /// For each label from 0 up in `found`, the one in `truth` that shares over half of their union. Negative ones are
@@ -162,19 +134,5 @@ impl Confusion {
             confusion.iter().enumerate().map(|(row, counts)| counts[row] as f32 / counts.iter().sum::<usize>() as f32);
         let shares: Vec<f32> = shares.filter(|share| !share.is_nan()).collect();
         Self { accuracy: shares.iter().sum::<f32>() / shares.len().max(1) as f32, categories, confusion }
-    }
-}
-
-impl Tally {
-    fn of([right, reported, owed]: [usize; 3]) -> Self {
-        let share = |part: usize, whole: usize| part as f32 / whole.max(1) as f32;
-        Self {
-            right,
-            reported,
-            owed,
-            precision: share(right, reported),
-            recall: share(right, owed),
-            f1: share(2 * right, reported + owed),
-        }
     }
 }

@@ -2,14 +2,20 @@
 
 use std::collections::BTreeSet;
 
-use geons_detect::cut_out::{lone_object, thinned};
+use geons_detect::cut_out::{MOST_POINTS, lone_object_within, thinned};
 use geons_error::{Error, Result};
-use geons_io::{Mesh, Scan};
+use geons_io::{Mesh, Remedy, Scan};
 use geons_surface::{points_on_mesh, rms_radius};
 use glam::Vec3;
 
-/// The same for a scan of background, which may be a whole room.
+/// An exact part is thinned to this many points or triangles, and a scan of background, which may be a whole room, to
+/// that many.
+const MOST_EXACT_POINTS: usize = 50_000;
 const MOST_BACKGROUND_POINTS: usize = 100_000;
+/// In metres: an example of a category and an exact part that are longer, in a file that states no unit, are not in
+/// metres.
+const LONGEST: [f32; 2] = [15.0, 4.0];
+pub(crate) const IN_MILLIMETRES: &[Remedy] = &[Remedy::UNIT.set_to("mm")];
 /// Training compares every two examples, and keeps the table.
 pub const MOST_EXAMPLES: usize = geons_io::limits::EXAMPLES;
 
@@ -35,6 +41,8 @@ pub struct Example {
     pub category: usize,
     /// The length in metres of 1 in its file.
     pub file_unit: f64,
+    /// Whether it is one rigid part at its true size, or a capture of one, and not a sample of a category.
+    pub is_exact: bool,
 }
 
 impl Examples {
@@ -42,6 +50,12 @@ impl Examples {
     pub fn add(&mut self, category: &str, name: &str, scan: &Scan) -> Result<()> {
         let example = Example::new(name, scan)?;
         self.push(category, example)
+    }
+
+    /// Adds an exact part: a mesh, or a scan of it. All the scans of one `category` are captures of one part, and the
+    /// first gives its frame.
+    pub fn add_exact(&mut self, category: &str, name: &str, scan: &Scan) -> Result<()> {
+        self.push(category, Example::exact(name, scan, IN_MILLIMETRES)?)
     }
 
     /// Adds a scan of things that are of no category.
@@ -79,7 +93,10 @@ impl Examples {
     /// a category that this leaves empty goes. Another object whose name is taken gets a number after it.
     pub fn merge(&mut self, more: Self) -> Result<()> {
         let mut merged = Self { background: self.background.clone(), ..Self::default() };
-        let kept = self.objects.iter().filter(|old| more.objects.iter().all(|new| new.scan != old.scan));
+        let kept = self
+            .objects
+            .iter()
+            .filter(|old| more.objects.iter().all(|new| new.scan != old.scan || new.is_exact != old.is_exact));
         let mut names = BTreeSet::new();
         for (set, example) in kept.map(|old| (&*self, old)).chain(more.objects.iter().map(|new| (&more, new))) {
             let numbered = (2..).map(|number| format!("{} ({number})", example.name));
@@ -105,6 +122,13 @@ impl Examples {
             background: self.background.clone(),
             notes: Vec::new(),
         }
+    }
+
+    /// Without the exact parts.
+    pub(crate) fn of_no_exact_part(&self) -> Self {
+        let learnt =
+            Self { objects: self.objects.iter().filter(|own| !own.is_exact).cloned().collect(), ..self.clone() };
+        learnt.of_categories(|category| learnt.objects.iter().any(|own| own.category == category))
     }
 
     /// Whether ones that were read from a file can be trained on without a panic.
@@ -135,8 +159,22 @@ impl Examples {
 
 impl Example {
     pub(crate) fn new(name: &str, scan: &Scan) -> Result<Self> {
-        let (scan, was_cut_out) = lone_object(scan).map_err(|cause| cause.in_file(name))?;
-        Ok(Self { name: name.to_owned(), scan, was_cut_out, category: 0, file_unit: 1.0 })
+        Self::thinned_to(MOST_POINTS, name, scan, LONGEST[0], IN_MILLIMETRES)
+    }
+
+    /// `option` is what gives the file's unit.
+    pub(crate) fn exact(name: &str, scan: &Scan, option: &'static [Remedy]) -> Result<Self> {
+        Ok(Self { is_exact: true, ..Self::thinned_to(MOST_EXACT_POINTS, name, scan, LONGEST[1], option)? })
+    }
+
+    fn thinned_to(limit: usize, name: &str, given: &Scan, longest: f32, option: &'static [Remedy]) -> Result<Self> {
+        let (scan, was_cut_out) = lone_object_within(given, limit).map_err(|cause| cause.in_file(name))?;
+        let (low, high) =
+            scan.points.iter().fold((Vec3::MAX, Vec3::MIN), |(low, high), &own| (low.min(own), high.max(own)));
+        match (high - low).max_element() {
+            length if length > longest && !given.is_unit_stated => Err(Error::Huge { length, option }.in_file(name)),
+            _ => Ok(Self { name: name.to_owned(), scan, was_cut_out, category: 0, file_unit: 1.0, is_exact: false }),
+        }
     }
 }
 

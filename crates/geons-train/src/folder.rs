@@ -11,7 +11,7 @@ use geons_surface::statistics::median;
 use geons_surface::{Control, rms_radius};
 use rayon::prelude::*;
 
-use crate::examples::{Example, Examples, MOST_EXAMPLES};
+use crate::examples::{Example, Examples, IN_MILLIMETRES, MOST_EXAMPLES};
 use crate::labelled::LabelledScenes;
 
 /// The folder whose scans are of no category.
@@ -29,7 +29,36 @@ impl Examples {
         if let Some(scenes) = LabelledScenes::open(folder, options)? {
             return Self::cut_from(&scenes, control);
         }
-        let files = Self::files_in(folder, options)?;
+        Self::read_files(folder, &Self::files_in(folder, options)?, options, Example::new, control)
+    }
+
+    /// Reads exact parts. Each mesh under `folder/NAME/` is one, and the other scans there are captures of one. So is
+    /// each file in `folder` itself, under its stem; and `folder` may be such a file.
+    pub fn read_exact(folder: &Path, options: &ReadOptions, control: &Control) -> Result<Self> {
+        let exact = |name: &str, scan: &Scan| Example::exact(name, scan, IN_MILLIMETRES);
+        let root = if folder.is_file() { folder.parent().unwrap_or(folder) } else { folder };
+        Self::read_files(root, &Self::exact_files_in(folder, options)?, options, exact, control)
+    }
+
+    /// The files that [`Self::read_exact`] reads, each with its category, in a fixed order.
+    pub fn exact_files_in(folder: &Path, options: &ReadOptions) -> Result<Vec<(String, PathBuf)>> {
+        let entries = if folder.is_file() { vec![folder.to_owned()] } else { visible_entries(folder)? };
+        let loose = entries.iter().filter(|path| path.is_file() && (is_scan_file(path) || *path == folder));
+        let mut files: Vec<_> =
+            loose.map(|path| (path.file_stem().unwrap_or_default().to_string_lossy().into(), path.clone())).collect();
+        if files.is_empty() || entries.iter().any(|path| path.is_dir()) {
+            files.extend(Self::files_in(folder, options)?);
+        }
+        if files.len() > MOST_EXAMPLES { Err(Error::TooManyExamples) } else { Ok(files) }
+    }
+
+    fn read_files(
+        folder: &Path,
+        files: &[(String, PathBuf)],
+        options: &ReadOptions,
+        example_of: impl Fn(&str, &Scan) -> Result<Example> + Sync,
+        control: &Control,
+    ) -> Result<Self> {
         let done = AtomicUsize::new(0);
         let load = |(category, path): &(String, PathBuf)| {
             control.report("reading examples", done.fetch_add(1, Ordering::Relaxed), files.len())?;
@@ -38,13 +67,13 @@ impl Examples {
                 one.add_background(&scan);
             } else {
                 let steps = path.strip_prefix(folder).unwrap_or(path).iter().map(|step| step.to_string_lossy());
-                let example = Example::new(&steps.collect::<Vec<_>>().join("/"), &scan)?;
+                let example = example_of(&steps.collect::<Vec<_>>().join("/"), &scan)?;
                 one.objects.push(Example { file_unit: options.unit.unwrap_or_default().metres(), ..example });
             }
             Ok(one)
         };
         let mut examples = Self::default();
-        for (one, (category, _)) in files.par_iter().map(load).collect::<Vec<Result<Self>>>().into_iter().zip(&files) {
+        for (one, (category, _)) in files.par_iter().map(load).collect::<Vec<Result<Self>>>().into_iter().zip(files) {
             let one = one?;
             examples.background.extend(one.background);
             one.objects.into_iter().try_for_each(|example| examples.push(category, example))?;
@@ -64,7 +93,10 @@ impl Examples {
                 let scan =
                     if rms_radius(&object).is_normal() { thinned(&object, MOST_POINTS) } else { Scan::default() };
                 let file_unit = scenes.options.unit.unwrap_or_default().metres();
-                Some((category.clone()?, Example { name, scan, was_cut_out: true, category: 0, file_unit }))
+                Some((
+                    category.clone()?,
+                    Example { name, scan, was_cut_out: true, category: 0, file_unit, is_exact: false },
+                ))
             };
             let objects: Vec<_> = scene.categories.par_iter().enumerate().filter_map(cut).collect();
             objects.into_iter().try_for_each(|(category, example)| examples.push(&category, example))?;

@@ -2,6 +2,7 @@
 
 mod cast;
 mod evaluate;
+mod exact;
 mod examples;
 mod folder;
 mod furniture;
@@ -16,15 +17,18 @@ mod samples;
 mod solid;
 mod study;
 mod synthetic;
+mod tally;
 mod train;
 mod tune;
 
-pub use evaluate::{Confusion, SceneScores, Tally, confusion, cross_validate, match_labels, score_scenes};
+pub use evaluate::{Confusion, confusion, cross_validate, match_labels, score_scenes};
+pub use exact::{BopFolder, PoseError, PoseScores, learn_verifier, prepare_exact, read_parts};
 pub use examples::{Example, Examples, MOST_EXAMPLES};
 pub use folder::BACKGROUND;
 pub use labelled::{LabelledScene, LabelledScenes};
 pub use options::{MOST_SCENES, TrainOptions, TuneOptions};
 pub use pretrain::{Kept, Pretrained, pretrain};
 pub use prior::{PartPrior, Prior};
+pub use tally::{SceneScores, Tally};
 pub use train::{Trained, train};
 pub use tune::{Accuracy, Tuning, tune};

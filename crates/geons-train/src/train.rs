@@ -7,6 +7,7 @@ use geons_surface::Control;
 use rayon::prelude::*;
 
 use crate::cast::Cast;
+use crate::exact::prepare_exact;
 use crate::examples::Examples;
 use crate::furniture::{furniture_categories, learn_furniture};
 use crate::generator::SceneGenerator;
@@ -59,6 +60,9 @@ pub(crate) fn train_for(
     if examples.objects.is_empty() {
         return Err(Error::NoExamples);
     }
+    let (names, exact) = (examples.categories.clone(), prepare_exact(examples, control)?);
+    let learnt = (!exact.parts.is_empty()).then(|| examples.of_no_exact_part());
+    let examples = learnt.as_ref().unwrap_or(examples);
     let (method, categories) = (options.method, examples.categories.len());
     method.hyperparameters(&options.settings)?;
     if let Some(TuneOptions { device, .. }) = options.tune {
@@ -66,6 +70,10 @@ pub(crate) fn train_for(
         let count = |category: usize| examples.objects.iter().filter(|example| example.category == category).count();
         (0..categories).any(|category| count(category) >= FEWEST_ORIGINS).then_some(()).ok_or(Error::TooFewToTune)?;
         geons_learn::Processor::open(device)?;
+    }
+    if examples.objects.is_empty() {
+        let detector = Detector::new(names, None, None).with_exact(exact);
+        return Ok(Trained { detector, options: options.clone(), tuning: None });
     }
     let (is_furniture, Prior { parts: prior, rooms }) = (furniture_categories(examples, method), Prior::shipped());
     let [small, large] =
@@ -80,7 +88,7 @@ pub(crate) fn train_for(
         let learnt = learn_furniture(&large, rooms, purpose == Purpose::Finding, &options, control)?;
         (furniture, options, tuning) = (Some(learnt.0), learnt.1, tuning.or(learnt.2));
     }
-    Ok(Trained { detector: Detector::new(examples.categories.clone(), parts, furniture), options, tuning })
+    Ok(Trained { detector: Detector::new(names, parts, furniture).with_exact(exact), options, tuning })
 }
 
 /// What is learnt of the categories that are found as groups of parts.

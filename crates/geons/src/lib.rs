@@ -52,9 +52,9 @@ pub use geons_detect as detect;
 /// ```
 pub use geons_detect::Tiling;
 pub use geons_detect::{
-    Classification, Description, ExampleFit, FindOptions, Hyperparameter, Hyperparameters, Method, Object, ObjectPart,
-    Objects, Rejected, Rejection, RoomSurface, Settings, State, SurfaceKind, Symmetry, TileFind, TrackedObject,
-    Tracker,
+    Alternative, Classification, Description, ExampleFit, FindOptions, Hyperparameter, Hyperparameters, Method, Object,
+    ObjectPart, Objects, Rejected, Rejection, RoomSurface, Settings, State, SurfaceKind, Symmetry, TileFind,
+    TrackedObject, Tracker,
 };
 pub use geons_error::{AssetFault, Error, ModelFault, Result};
 pub use geons_io as scan;
@@ -69,8 +69,8 @@ pub use geons_shapes as shapes;
 pub use geons_stereo as stereo;
 pub use geons_surface::{Cancelled, Control, Progress};
 pub use geons_train::{
-    Accuracy, BACKGROUND, Confusion, Example, Examples, LabelledScenes, MOST_EXAMPLES, MOST_SCENES, SceneScores, Tally,
-    TrainOptions, TuneOptions, Tuning, cross_validate, match_labels, tune,
+    Accuracy, BACKGROUND, BopFolder, Confusion, Example, Examples, LabelledScenes, MOST_EXAMPLES, MOST_SCENES,
+    PoseError, PoseScores, SceneScores, Tally, TrainOptions, TuneOptions, Tuning, cross_validate, match_labels, tune,
 };
 pub use model::{Model, train};
 pub use model_file::{ModelSource, TrainChanges};

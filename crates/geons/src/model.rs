@@ -1,15 +1,16 @@
 //! The documented API over a detector and its file.
 
 use std::borrow::Cow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use geons_detect::{Classification, Detector, FindOptions, Objects, Tracker};
 use geons_error::Result;
-use geons_io::Scan;
+use geons_io::{Scan, Unit};
 use geons_learn::Kernel;
 use geons_place::PlaceOptions;
 use geons_surface::Control;
-use geons_train::{Confusion, Examples, Kept, LabelledScenes, Pretrained, Prior, SceneScores, TrainOptions};
+use geons_train::{Confusion, Examples, Kept, LabelledScenes, Pretrained, Prior, SceneScores, TrainOptions, Trained};
 
 use crate::assets::{Assets, Placements};
 use crate::model_file::{ModelFile, ModelSource, is_model_file, read_model_file};
@@ -53,6 +54,17 @@ impl Model {
     pub fn pretrain(kept: Kept, control: &Control) -> Result<(Self, Prior)> {
         let Pretrained { prior, examples, trained } = geons_train::pretrain(kept, control)?;
         Ok((Self { file: ModelFile::new(trained, &examples) }, prior))
+    }
+
+    /// Exact parts from their files, each under its file's stem, beside all that `model` finds. Nothing is trained.
+    /// `unit` is for files that do not say.
+    pub fn of_parts(paths: &[PathBuf], unit: Option<Unit>, model: Option<Self>, control: &Control) -> Result<Self> {
+        let parts = geons_train::read_parts(paths, unit)?;
+        let Some(model) = model else { return train(&parts, &TrainOptions::default(), control) };
+        let mut examples = model.source()?.examples;
+        examples.merge(parts)?;
+        let detector = model.file.trained.detector.with_exact(geons_train::prepare_exact(&examples, control)?);
+        Ok(Self { file: ModelFile::new(Trained { detector, ..model.file.trained }, &examples) })
     }
 
     /// Reads a model file. One whose features are another release's is [trained again](Self::was_rebuilt).
@@ -102,9 +114,13 @@ impl Model {
         &self.file.trained.detector
     }
 
-    /// What it compares graphs with.
+    /// What it compares graphs with; the default one, if it has only exact parts.
     pub fn kernel(&self) -> &Kernel {
-        self.detector().finest().classifier.kernel()
+        static DEFAULT: LazyLock<Kernel> = LazyLock::new(|| {
+            let TrainOptions { method, settings, .. } = TrainOptions::default();
+            method.hyperparameters(&settings).expect("no setting is given").kernel()
+        });
+        self.detector().catalogues().next().map_or_else(|| &*DEFAULT, |own| own.classifier.kernel())
     }
 
     /// The objects in `scan`, with their poses, in the scan's own unit. Finding none is a result, not an error.

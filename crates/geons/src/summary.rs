@@ -27,18 +27,22 @@ pub struct CategorySummary {
     pub examples: usize,
     /// The median diagonal of their boxes, in metres.
     pub diagonal: f32,
+    /// Whether it is found as an exact part.
+    pub exact: bool,
 }
 
 impl ModelSummary {
     pub(crate) fn of(Trained { detector, options, tuning }: &Trained) -> Self {
         let category = |name: &String| {
-            let diagonals = detector.templates_of(name).map(|template| template.size.length());
+            let exact = detector.exact().parts.iter().filter(|own| own.category == *name).map(|own| own.size);
+            let diagonals =
+                detector.templates_of(name).map(|template| template.size).chain(exact.clone()).map(glam::Vec3::length);
             let diagonal = geons_surface::statistics::median(diagonals.clone()).unwrap_or(0.0);
-            CategorySummary { name: name.clone(), examples: diagonals.count(), diagonal }
+            CategorySummary { name: name.clone(), examples: diagonals.count(), diagonal, exact: exact.count() > 0 }
         };
         Self {
             categories: detector.categories().iter().map(category).collect(),
-            usual_radius: detector.finest().scale.unit,
+            usual_radius: detector.scale().unit,
             support_vectors: detector.catalogues().map(|own| own.classifier.supports().len()).sum(),
             options: options.clone(),
             tuning: tuning.clone(),

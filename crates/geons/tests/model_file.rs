@@ -17,6 +17,16 @@ const LEARNT: [(u32, u32); 2] = [(2, 2_404_451_769), (3, 2_649_745_130)];
 static SMALL: LazyLock<Vec<u8>> =
     LazyLock::new(|| train(&examples(&HOUSEHOLD[2..5], 1, &mut Rng::with_seed(1)), quick(8)).to_bytes());
 
+/// The same for [`EXACT`].
+const PREPARED: [(u32, u32); 1] = [(3, 0)];
+
+static EXACT: LazyLock<Vec<u8>> = LazyLock::new(|| {
+    let mut examples = Examples::default();
+    let mesh = Mesh::cuboid([0.1, 0.02, 0.05].into()).with(Mesh::frustum(0.01, 0.01, 0.05).at(0.03, 0.0, 0.0));
+    examples.add_exact("peg", "peg.stl", &mesh.into()).unwrap();
+    train(&examples, quick(8)).to_bytes()
+});
+
 #[test]
 fn a_model_is_the_same_after_saving_and_loading() {
     let model = Model::from_bytes(&SMALL, &Control::default()).unwrap();
@@ -31,11 +41,36 @@ fn with_checksum(mut bytes: Vec<u8>) -> Vec<u8> {
 
 #[test]
 fn a_model_with_other_features_is_rebuilt_from_its_source() {
-    let mut bytes = SMALL.clone();
-    bytes[16] ^= 0x40;
-    bytes.truncate(bytes.len() - 100);
-    let model = Model::from_bytes(&with_checksum(bytes), &Control::default()).unwrap();
-    assert!(model.was_rebuilt() && model.to_bytes() == *SMALL);
+    for saved in [&*SMALL, &*EXACT] {
+        let mut bytes = saved.clone();
+        bytes[16] ^= 0x40;
+        bytes.truncate(bytes.len() - 100);
+        let model = Model::from_bytes(&with_checksum(bytes), &Control::default()).unwrap();
+        assert!(model.was_rebuilt() && model.to_bytes() == *saved);
+    }
+}
+
+#[test]
+fn only_a_model_with_exact_parts_has_format_2() {
+    assert_eq!([SMALL[8], EXACT[8]], [1, 2]);
+}
+
+#[test]
+fn damaged_exact_parts_are_refused_or_searched_for_without_a_panic() {
+    let mut rng = Rng::with_seed(7);
+    let scan = geons_sim::Scene::new(vec![Mesh::cuboid([0.1, 0.02, 0.05].into())], &mut rng)
+        .view(&geons_sim::Sensor::PHONE, &mut rng)
+        .scan;
+    for _ in 0..300 {
+        let mut bytes = EXACT.clone();
+        // The lengths and the mesh come first.
+        let reach = if rng.bool() { 3000 } else { bytes.len() };
+        bytes[rng.usize(28..reach)] ^= rng.u8(1..);
+        match Model::from_bytes(&with_checksum(bytes), &Control::default()) {
+            Ok(model) => _ = model.find(&scan, &Default::default(), &Control::default()),
+            Err(fault) => assert!(matches!(fault, Error::Model(ModelFault::Damaged))),
+        }
+    }
 }
 
 #[test]
@@ -50,7 +85,7 @@ fn a_damaged_model_is_refused() {
         bytes
     };
     assert_eq!([fault(b""), fault(b"ply\nformat ascii 1.0\n")], [Some(ModelFault::NotAModel); 2]);
-    assert_eq!(fault(&changed(8, 3)), Some(ModelFault::OtherFormat(2)));
+    assert_eq!(fault(&changed(8, 2)), Some(ModelFault::OtherFormat(3)));
     let mut rng = Rng::with_seed(6);
     for _ in 0..300 {
         let (at, by) = (rng.usize(20..SMALL.len()), rng.u8(1..));
@@ -63,11 +98,13 @@ fn a_damaged_model_is_refused() {
 #[test]
 #[cfg_attr(not(all(target_os = "linux", target_arch = "x86_64")), ignore = "exp, ln and sin round otherwise here")]
 fn the_features_do_not_change_unless_their_version_does() {
-    let version = u32::from_le_bytes(SMALL[16..20].try_into().unwrap());
-    let source = u64::from_le_bytes(SMALL[20..28].try_into().unwrap()) as usize;
-    let learnt = crc32fast::hash(&SMALL[28 + source..]);
-    assert!(LEARNT.is_sorted_by(|a, b| a.0 < b.0));
-    assert_eq!(LEARNT.last(), Some(&(version, learnt)), "raise FEATURES_VERSION, and add its line to LEARNT");
+    for (bytes, lines) in [(&*SMALL, &LEARNT[..]), (&*EXACT, &PREPARED[..])] {
+        let version = u32::from_le_bytes(bytes[16..20].try_into().unwrap());
+        let source = u64::from_le_bytes(bytes[20..28].try_into().unwrap()) as usize;
+        let learnt = crc32fast::hash(&bytes[28 + source..]);
+        assert!(lines.is_sorted_by(|a, b| a.0 < b.0));
+        assert_eq!(lines.last(), Some(&(version, learnt)), "raise FEATURES_VERSION, and add its lines");
+    }
 }
 
 #[test]

@@ -1,16 +1,16 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use geons::{Confusion, Evaluation, SceneScores, Tally, TestSet, TrainOptions};
+use geons::{Confusion, Evaluation, PoseScores, SceneScores, Tally, TestSet, TrainOptions};
 
 use super::train::Training;
 use crate::arguments::{ModelChoice, Reading};
 use crate::console::Console;
-use crate::table::table;
+use crate::table::{length, table};
 
 #[derive(clap::Args)]
 pub struct Evaluate {
-    /// Labelled scenes (scans/ and truth/), or examples as for `train`, which are cross-validated unless -m is given
+    /// Labelled scenes (scans/ and truth/), poses in BOP's layout (models/ and test/), or examples as for `train`, which are cross-validated unless -m is given
     folder: PathBuf,
     #[command(flatten)]
     model: ModelChoice,
@@ -29,6 +29,11 @@ impl Evaluate {
         let evaluation = set.evaluate(model.as_ref(), &options, control)?;
         Ok(console.show(&evaluation, || match &evaluation {
             Evaluation::Scenes(scores) => tallies(scores),
+            Evaluation::Poses(PoseScores { scores, median_error, .. }) => {
+                let error =
+                    median_error.map(|error| format!("right poses are off by {}, as the median\n", length(error)));
+                tallies(scores) + &error.unwrap_or_default()
+            }
             Evaluation::Examples(confusion) => matrix(confusion),
         })?)
     }

@@ -2,9 +2,9 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use geons::output::{Format, Output, write_json, write_objects_csv};
-use geons::scan::{Scan, write_atomically};
-use geons::{BadOption, FindOptions, Object, Objects, Rejected, RoomSurface, SurfaceKind};
+use geons::output::{Format, Output, bop_ids, write_bop_csv, write_json, write_objects_csv};
+use geons::scan::{Scan, Unit, write_atomically};
+use geons::{BadOption, FindOptions, Model, Object, Objects, Rejected, RoomSurface, SurfaceKind};
 use glam::Vec3;
 use serde::Serialize;
 
@@ -31,6 +31,9 @@ pub struct Find {
     /// Report the rejected candidates and why, and each object's second likeliest category
     #[arg(long)]
     explain: bool,
+    /// Write a .csv as BOP's table of poses; the scans and the parts must be named as in its data sets
+    #[arg(long)]
+    bop: bool,
     #[command(flatten)]
     search: Search,
 }
@@ -39,7 +42,13 @@ pub struct Find {
 #[derive(clap::Args)]
 pub struct Search {
     #[command(flatten)]
-    pub model: ModelChoice,
+    model: ModelChoice,
+    /// Find these meshes as exact parts: rigid, at their true size, with no training; beside -m's categories, if given
+    #[arg(long = "part", value_name = "MESH", num_args = 1..)]
+    parts: Vec<PathBuf>,
+    /// The unit of those files, where they do not say [default: that of --unit]
+    #[arg(long, value_name = "UNIT", requires = "parts")]
+    part_unit: Option<Unit>,
     /// The direction against gravity [default: found from the scan]
     #[arg(long, value_name = "X,Y,Z", value_parser = direction, allow_hyphen_values = true)]
     up: Option<Vec3>,
@@ -65,12 +74,21 @@ impl Search {
 
     /// The files that these arguments name, which are inputs too.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
-        self.reading.files().chain(self.model.path())
+        self.reading.files().chain(self.model.path()).chain(self.parts.iter().map(PathBuf::as_path))
+    }
+
+    /// The model, with any parts.
+    pub fn model(&self, console: &Console) -> geons::Result<Model> {
+        if self.parts.is_empty() {
+            return self.model.load(console);
+        }
+        let model = self.model.path().map(|path| console.load_model(path)).transpose()?;
+        Model::of_parts(&self.parts, self.part_unit.or(self.reading.unit()), model, &console.control)
     }
 
     /// One scan and its objects, in metres.
     pub fn in_one(&self, path: &Path, options: &FindOptions, console: &Console) -> Result<(Scan, Objects)> {
-        let (model, scan) = rayon::join(|| self.model.load(console), || self.reading.read(path, &console.control));
+        let (model, scan) = rayon::join(|| self.model(console), || self.reading.read(path, &console.control));
         let (model, scan) = (model?, scan?);
         model.detector().check(options)?;
         let found = model.detector().find_in_metres(&scan, options, &console.control);
@@ -102,7 +120,14 @@ impl Find {
         outputs.check(self.scans.iter().map(PathBuf::as_path).chain(search.files()))?;
         let options = search
             .options(FindOptions { unknown: self.unknown, explain: self.explain, ..FindOptions::default() }, console)?;
-        if let [path] = &self.scans[..] {
+        let is_csv = |path: &PathBuf| Format::of(path) == Ok(Format::Csv);
+        if self.bop {
+            anyhow::ensure!(
+                outputs.outputs.iter().any(is_csv),
+                BadUsage("--bop needs -o with a name that ends in .csv")
+            );
+            self.scans.iter().try_for_each(|path| bop_ids(path).map(drop))?;
+        } else if let [path] = &self.scans[..] {
             let (scan, objects) = search.in_one(path, &options, console)?;
             outputs.save(Output::objects(&objects, &scan, &path.to_string_lossy()))?;
             return Ok(
@@ -112,9 +137,11 @@ impl Find {
 
         let is_a_list = |path: &PathBuf| matches!(Format::of(path), Ok(Format::Json | Format::Csv));
         if outputs.labels.is_some() || !outputs.outputs.iter().all(is_a_list) {
-            return Err(BadUsage("with several scans, -o takes .json or .csv, and there is no --labels").into());
+            return Err(
+                BadUsage("with several scans or --bop, -o takes .json or .csv, and there is no --labels").into()
+            );
         }
-        let model = search.model.load(console)?;
+        let model = search.model(console)?;
         model.detector().check(&options)?;
         let scans = each_scan(&self.scans, &search.reading, console, |scan, control| {
             let (_, Objects { objects, surfaces, rejected, suspected_depth_scale, .. }) =
@@ -123,10 +150,12 @@ impl Find {
         });
         let done = || scans.iter().filter_map(|entry| Some((entry.file.as_str(), entry.result.as_ref()?)));
         done().for_each(|(file, listed)| note_depth_scale(file.as_ref(), listed.suspected_depth_scale, console));
+        let rows = || done().map(|(file, listed)| (file, &listed.objects[..]));
         for path in &outputs.outputs {
             write_atomically(path, |out| match Format::of(path) {
                 Ok(Format::Json) => write_json(out, &Many { scans: &scans }),
-                _ => write_objects_csv(out, done().map(|(file, listed)| (file, &listed.objects[..]))),
+                _ if self.bop => write_bop_csv(out, rows()),
+                _ => write_objects_csv(out, rows()),
             })?;
         }
         console.show(&Many { scans: &scans }, || {
@@ -143,6 +172,8 @@ impl Find {
 fn summary(objects: &[Object], surfaces: &[RoomSurface], rejected: Option<&[Rejected]>) -> String {
     let rows = objects.iter().enumerate().map(|(index, object)| {
         let example = object.fit.as_ref().map(|fit| format!("{}, off by {}", fit.example, length(fit.fit_error)));
+        let others = object.alternatives.as_ref().filter(|others| !others.is_empty());
+        let others = others.map(|others| format!("; or {}", count(others.len(), "other pose")));
         let runner_up = object.runner_up.as_ref().map(|other| format!("{} {:.2}", other.category, other.probability));
         [
             index.to_string(),
@@ -150,7 +181,7 @@ fn summary(objects: &[Object], surfaces: &[RoomSurface], rejected: Option<&[Reje
             format!("{:.2}", object.probability),
             position(object.center),
             size(object.size),
-            example.unwrap_or_default(),
+            example.unwrap_or_default() + &others.unwrap_or_default(),
         ]
         .into_iter()
         .chain(rejected.map(|_| runner_up.unwrap_or_default()))

@@ -50,7 +50,7 @@ impl Track {
             Some(path) => self.read_poses(path)?,
             None => vec![DMat4::IDENTITY; self.frames.len()],
         };
-        let model = self.search.model.load(console)?;
+        let model = self.search.model(console)?;
         let options = self.search.options(FindOptions::default(), console)?;
         model.detector().check(&options)?;
         let mut tracker = Tracker::new(&model, options);

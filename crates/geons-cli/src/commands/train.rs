@@ -20,6 +20,9 @@ pub struct Train {
     #[arg(required_unless_present = "model")]
     examples: Option<PathBuf>,
 
+    /// Each mesh is one rigid part, at its true size; other scans in a category's folder are captures of one part
+    #[arg(long, requires = "examples")]
+    exact: bool,
     /// Start from this model's examples and options; with no folder, write it again for this release
     #[arg(short, long, value_name = "OLD")]
     model: Option<PathBuf>,
@@ -101,13 +104,14 @@ impl Training {
 impl Train {
     pub fn run(&self, console: &Console) -> Result<()> {
         let (reading, changes) = (self.reading.options()?, self.training.changes(console)?);
-        let files =
-            self.examples.as_ref().map(|folder| Examples::files_in(folder, &reading)).transpose()?.unwrap_or_default();
+        let files_in = if self.exact { Examples::exact_files_in } else { Examples::files_in };
+        let read = if self.exact { Examples::read_exact } else { Examples::read };
+        let files = self.examples.as_ref().map(|folder| files_in(folder, &reading)).transpose()?.unwrap_or_default();
         let inputs =
             || files.iter().map(|(_, path)| path.as_path()).chain(reading.files()).chain(self.model.as_deref());
         refuse_overwriting(&self.output, inputs())?;
         let old = self.model.as_deref().map(ModelSource::load).transpose()?.unwrap_or_default();
-        let examples = self.examples.as_ref().map(|folder| Examples::read(folder, &reading, &console.control));
+        let examples = self.examples.as_ref().map(|folder| read(folder, &reading, &console.control));
         let examples = examples.transpose()?.unwrap_or_default();
         self.examples.iter().for_each(|folder| examples.notes().iter().for_each(|note| console.note(folder, note)));
         for (folder, example) in
@@ -133,7 +137,9 @@ impl Train {
 }
 
 pub fn categories(summary: &ModelSummary) -> String {
-    let rows = summary.categories.iter().map(|c| [c.name.clone(), c.examples.to_string(), length(c.diagonal)]);
+    let rows = summary.categories.iter().map(|c| {
+        [format!("{}{}", c.name, if c.exact { " (exact)" } else { "" }), c.examples.to_string(), length(c.diagonal)]
+    });
     table(["category", "examples", "diagonal"], rows) + &summary.tuning.as_ref().map(tuned).unwrap_or_default()
 }
 

@@ -3,7 +3,7 @@
 use geons_scan::Furniture;
 use geons_shapes::{OrientedPoint, Plane};
 use geons_surface::statistics::spread;
-use glam::{Affine3A, DMat4, Quat, Vec3, Vec3Swizzles};
+use glam::{Affine3A, Quat, Vec3, Vec3Swizzles};
 
 use super::ballot::Ballot;
 use super::detector::FurnitureDetector;
@@ -51,18 +51,10 @@ impl FurnitureDetector {
         let (center, rotation) = (room.surface.origin + center.as_dvec3(), rotation.as_dquat().normalize());
         let object = Object {
             category: category.map(|category| self.catalogue.categories[category].clone()),
-            probability: 0.0,
-            runner_up: None,
-            center,
-            size,
-            scene_from_object: DMat4::from_rotation_translation(rotation, center),
-            rotation,
-            symmetry,
-            rests_on: None,
             fit,
-            shapes: Vec::new(),
+            ..Object::unknown(0.0, center, rotation, size, symmetry)
         };
-        (object, Sighting { points, has_handle: false, support, eye: room.eye })
+        (object, Sighting { points, has_handle: false, support, eye: room.eye, mesh: None })
     }
 
     /// Each example is stretched to fill the box.

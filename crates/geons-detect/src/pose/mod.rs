@@ -6,7 +6,6 @@ mod base;
 mod cuboid;
 mod matching;
 mod node;
-mod packed;
 mod prepare;
 mod refine;
 mod symmetry;

@@ -43,7 +43,7 @@ impl Template {
             geometry: whole.frame.geometry,
             symmetry: Symmetry::None,
             flips: false,
-            points: super::packed::rounded(&oriented_points(&mesh, POINTS)),
+            points: geons_shapes::packed::rounded(&oriented_points(&mesh, POINTS)),
             spacing: (parts.iter().map(|part| part.area).sum::<f32>() / POINTS as f32).sqrt(),
             nodes: parts.iter().take(MOST_NODES).map(Node::of).collect(),
             views: Vec::new(),

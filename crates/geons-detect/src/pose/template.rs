@@ -28,7 +28,7 @@ pub struct Template {
     /// Whether it is the same upside down.
     pub flips: bool,
     /// Evenly spread, `spacing` apart.
-    #[serde(with = "super::packed")]
+    #[serde(with = "geons_shapes::packed")]
     pub points: Vec<OrientedPoint>,
     /// In metres.
     pub spacing: f32,

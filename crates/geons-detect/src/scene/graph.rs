@@ -13,6 +13,7 @@ use super::links::{Link, link};
 use super::part::Part;
 use super::segments::{NO_PART, Segments};
 use super::supports::Support;
+use super::views::ExactScene;
 use super::visibility::VisibilityMap;
 use crate::options::FindOptions;
 use crate::room::Room;
@@ -49,6 +50,8 @@ pub struct Scene {
     /// The scan at the scale of furniture, if that is searched.
     pub room: Option<Room>,
     pub(crate) visibility: Option<VisibilityMap>,
+    /// The scan as depth maps, if exact parts are searched for.
+    pub(crate) exact: Option<ExactScene>,
 }
 
 impl Scene {
@@ -103,7 +106,7 @@ impl Scene {
         let graph = SceneGraph { parts, links, links_of, supports, up, unit: scale.unit, largest: scale.largest };
         let part_of =
             segments.labels.iter().map(|&label| if label < graph.parts.len() as u32 { label } else { NO_PART });
-        Self { part_of: part_of.collect(), graph, surface: segments.surface, room, visibility }
+        Self { part_of: part_of.collect(), graph, surface: segments.surface, room, visibility, exact: None }
     }
 
     /// With no parts, since no small object is searched for.
@@ -115,6 +118,7 @@ impl Scene {
             surface,
             room,
             visibility: None,
+            exact: None,
         }
     }
 

@@ -12,6 +12,7 @@ mod segments;
 mod sides;
 mod supports;
 mod viewpoint;
+mod views;
 mod visibility;
 
 pub use self::border::{Contact, Rim};
@@ -24,4 +25,5 @@ pub(crate) use self::part::{even_points, spread_over};
 pub use self::segments::NO_PART;
 pub(crate) use self::segments::Segments;
 pub use self::supports::Support;
+pub(crate) use self::views::{ExactScene, Views, from_station};
 pub(crate) use self::visibility::{VisibilityMap, view_round};

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use geons_error::Result;
+use geons_error::{Error, Result};
 use geons_scan::Scan;
 use geons_surface::statistics::{median, quantile, spread};
 use geons_surface::{Control, rms_radius};
@@ -63,7 +63,10 @@ impl Detector {
     /// a common unit's if one does about as well as any.
     pub fn find_at_any_scale(&self, scan: &mut Scan, options: &FindOptions, control: &Control) -> Result<Objects> {
         self.check(options)?;
-        let scale = self.finest().scale;
+        if self.catalogues().next().is_none() {
+            return self.find_exact_in_any_unit(scan, options, control);
+        }
+        let scale = self.scale();
         let radius = rms_radius(scan);
         // From a scan that is one object to one that is a hall.
         let free = (0..12).map(|step| 0.8 * scale.unit * STEP.powi(step) / radius).filter(|factor| factor.is_normal());
@@ -107,10 +110,29 @@ impl Detector {
         Ok(objects)
     }
 
+    /// The same for exact parts alone. They have one size, so only the common units are tried.
+    fn find_exact_in_any_unit(&self, scan: &mut Scan, options: &FindOptions, control: &Control) -> Result<Objects> {
+        if scan.unscaled {
+            return Err(Error::BadSetting(
+                "exact parts are found at their true size, but this scan has no unit".into(),
+            ));
+        }
+        let radius = rms_radius(scan) / self.scale().unit;
+        let mut best = (0.0, 1.0);
+        for factor in UNITS.into_iter().map(|unit| unit.0).filter(|unit| (0.3..300.0).contains(&(radius * unit))) {
+            let mut scaled = Scan { is_unit_stated: true, ..scan.clone() };
+            scaled.rescale(factor);
+            let merit = self.search(&scaled, options, control)?.objects.iter().map(|own| own.probability.powi(4)).sum();
+            best = if merit >= best.0 { (merit, factor) } else { best };
+        }
+        scan.rescale(best.1);
+        Ok(Objects { metres_per_unit: Some(best.1), ..self.search(scan, options, control)? })
+    }
+
     /// How many times as large `objects` are as is usual. A category counts the more, the less its examples vary.
     fn excess_over_categories(&self, objects: &[&Object]) -> Option<f32> {
         let terms = objects.iter().filter_map(|object| {
-            let own = self.templates_of(object.category.as_ref()?);
+            let own = self.templates_of(object.category.as_ref().filter(|_| object.alternatives.is_none())?);
             let logs: Vec<f32> = own.map(|template| (object.size.length() / template.size.length()).ln()).collect();
             let mean = logs.iter().sum::<f32>() / logs.len() as f32;
             let variance = logs.iter().map(|log| (log - mean).powi(2)).sum::<f32>() / logs.len() as f32;
@@ -157,7 +179,7 @@ impl Detector {
         }
         let mut depths: Vec<f32> =
             spread(&scan.points, 4099).map(|point| point.z).filter(|depth| *depth > 0.0).collect();
-        let near = quantile(&mut depths, 0.05).map(|near| near / self.finest().scale.unit);
+        let near = quantile(&mut depths, 0.05).map(|near| near / self.scale().unit);
         let Some(near) = near.filter(|near| !USUAL_RANGE.contains(near)) else { return Ok(objects) };
         let mut best = 0.3
             + 3.0

@@ -2,7 +2,7 @@
 
 use geons_shapes::OrientedPoint;
 use geons_surface::statistics::{Moments, sorted_sides};
-use glam::{DMat4, Quat, Vec2, Vec3, Vec3Swizzles};
+use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 
 use super::candidate::Candidate;
 use crate::appearance::log_odds;
@@ -82,18 +82,12 @@ impl PartDetector {
                 area: part.area,
             })
         });
+        let probability = if is_known { candidate.probability() } else { candidate.objectness };
         let object = Object {
             category: is_known.then(|| self.catalogue.categories[candidate.category].clone()),
-            probability: if is_known { candidate.probability() } else { candidate.objectness },
-            runner_up: None,
-            center,
-            size,
-            scene_from_object: DMat4::from_rotation_translation(rotation, center),
-            rotation,
-            symmetry,
-            rests_on: None,
             fit,
             shapes: shapes.collect(),
+            ..Object::unknown(probability, center, rotation, size, symmetry)
         };
         let (support, eye) =
             (support.map(|support| support.plane), scene.visibility.as_ref().map(|visibility| visibility.viewpoint));
@@ -102,7 +96,7 @@ impl PartDetector {
         Located {
             object,
             evidence,
-            sighting: Sighting { points, has_handle: geometry == Geometry::Handled, support, eye },
+            sighting: Sighting { points, has_handle: geometry == Geometry::Handled, support, eye, mesh: None },
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod any_scale;
 mod candidate;
+mod classify;
 mod explain;
 mod find;
 mod gather;

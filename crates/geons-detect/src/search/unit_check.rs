@@ -19,7 +19,7 @@ impl Detector {
     /// Fails where no object of the model could be seen in `scan`: it is smaller than one, or its points are farther
     /// apart.
     pub(crate) fn check_density(&self, scan: &Scan) -> Result<()> {
-        let scale = self.finest().scale;
+        let scale = self.scale();
         let Some(extent) = geons_surface::Extent::of(&scan.points).filter(|extent| extent.points >= 100) else {
             return Ok(());
         };

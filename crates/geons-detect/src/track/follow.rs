@@ -50,16 +50,22 @@ impl Track {
     pub fn new(model: &Detector, found: &Object) -> Option<Self> {
         let object = found.moved(DAffine3::from_mat4(found.scene_from_object).inverse());
         let fit = object.fit.as_ref()?;
-        let template = model.templates_of(found.category.as_ref()?).find(|template| template.name == fit.example)?;
+        let exact = model.exact().parts.iter().find(|own| found.alternatives.is_some() && own.name == fit.example);
+        let ((points, spacing), template_from_example) = match exact {
+            Some(own) => (own.part.surface(), own.part_from_example),
+            None => {
+                let own = model.templates_of(found.category.as_ref()?).find(|template| template.name == fit.example)?;
+                ((&own.points[..], own.spacing), own.template_from_example)
+            }
+        };
         let object_from_template =
-            (DAffine3::from_mat4(fit.scene_from_example) * template.template_from_example.inverse()).as_affine3a();
+            (DAffine3::from_mat4(fit.scene_from_example) * template_from_example.inverse()).as_affine3a();
         let for_normals = object_from_template.matrix3.inverse().transpose();
-        let points = template.points.iter().map(|point| OrientedPoint {
+        let points = points.iter().map(|point| OrientedPoint {
             position: object_from_template.transform_point3(point.position),
             normal: (for_normals * point.normal).normalize_or_zero(),
         });
-        let body =
-            Body::new(points.collect(), template.spacing * fit.scale.max_element(), object.size, object.symmetry);
+        let body = Body::new(points.collect(), spacing * fit.scale.max_element(), object.size, object.symmetry);
         let (world_from_object, motion, is_confirmed) =
             (DAffine3::IDENTITY, Affine3A::IDENTITY, object.probability > 0.8);
         Some(Self {

@@ -22,7 +22,7 @@ pub(super) struct Survey {
 }
 
 enum Step {
-    /// Furniture is searched for, so the first stage is one step.
+    /// Furniture or exact parts are searched for, so the first stage is one step.
     Whole(Scan),
     Thinned(Segments),
     BrokenUp(Segments),
@@ -45,20 +45,25 @@ impl Survey {
             .and_then(|up| world_from_camera.inverse().transform_vector3(up.into()).as_vec3().try_normalize());
         let parts =
             model.parts().filter(|own| options.categories.iter().all(|name| own.catalogue.categories.contains(name)));
-        let stage = match parts {
+        let exact = model.exact().parts.iter().map(|own| &own.category).filter(|name| options.wants(name));
+        let mut categories = options.categories.clone();
+        if categories.is_empty() && exact.clone().next().is_some() {
+            categories.extend(exact.clone().chain(parts.iter().flat_map(|own| &own.catalogue.categories)).cloned());
+        }
+        let stage = match parts.filter(|_| exact.count() == 0) {
             Some(parts) => Step::Thinned(Segments::unbroken(frame, parts.catalogue.scale.voxel)),
             None => Step::Whole(frame.clone()),
         };
         Self {
             stage,
-            options: FindOptions { up, unknown: false, explain: false, ..options.clone() },
+            options: FindOptions { up, categories, unknown: false, explain: false, ..options.clone() },
             world_from_camera,
             tracked,
         }
     }
 
     pub fn advanced(self, model: &Detector) -> Result<Self> {
-        let scale = model.finest().scale;
+        let scale = model.scale();
         let stage = match self.stage {
             Step::Whole(frame) => Step::Linked(model.scene(&frame, &self.options, &Control::default())?),
             Step::Thinned(segments) => Step::BrokenUp(segments.broken_up(self.options.seed, &Control::default())?),

@@ -24,11 +24,16 @@ impl Page<'_> {
         let boxes = items.filter_map(|(index, item)| {
             let frame = item.scan_from_box?;
             let width = (0.0028 * framing.radius).min(0.01 * frame.transform_vector3(Vec3::ONE).length());
-            let edges = rods(box_edges(frame), width);
-            Some(Prop::plain(String::new(), edges, item.color.map(|part| part / 3 * 2 + 85), Some(index)))
+            let whole = item
+                .mesh
+                .clone()
+                .map_or_else(|| rods(box_edges(frame), width), |(mesh, _)| (mesh.corners, mesh.triangles));
+            let axes = item.axes().map(move |(line, color)| (rods([line].into_iter(), 2.0 * width), color));
+            let meshes = [(whole, item.color.map(|part| part / 3 * 2 + 85))].into_iter().chain(axes);
+            Some(meshes.map(move |(mesh, color)| Prop::plain(String::new(), mesh, color, Some(index))))
         });
         let is_rejected = |prop: &Prop| prop.item.is_some_and(|item| self.exhibit.items[item].is_rejected);
-        let (rejected, boxes): (Vec<Prop>, Vec<Prop>) = boxes.partition(is_rejected);
+        let (rejected, boxes): (Vec<Prop>, Vec<Prop>) = boxes.flatten().partition(is_rejected);
         let (has_objects, has_props) = (!boxes.is_empty(), !self.exhibit.props.is_empty());
         let (scan, graph) = (vec![self.scan_draw(light, meshes)], self.graph_draws(framing, meshes));
         let mut draws = |props: &[Prop]| props.iter().flat_map(|prop| meshes.draws_of(prop)).collect::<Vec<Value>>();

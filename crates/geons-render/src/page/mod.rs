@@ -64,7 +64,7 @@ impl Page<'_> {
         let mut meshes = Meshes::default();
         let layers = self.layers(&framing, &light, &mut meshes);
         let item = |item: &Item| {
-            let Item { name, note, color, measures, center, scan_from_box, is_rejected } = item;
+            let Item { name, note, color, measures, center, scan_from_box, is_rejected, .. } = item;
             json!({"name": name, "note": note, "color": color, "measures": measures, "center": center,
                 "anchor": self.exhibit.anchor_of(item), "isObject": scan_from_box.is_some() && !is_rejected})
         };

@@ -1,6 +1,7 @@
 //! A picture of a result: drawn into the scan's photo if it has one, or else over its points.
 
 mod backdrop;
+mod lines;
 mod props;
 mod shadow;
 mod tags;
@@ -12,11 +13,11 @@ use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 
 use self::backdrop::{Backdrop, Real};
+use self::lines::Lines;
 use self::props::Props;
 use crate::framing::{Framing, sensor_view};
-use crate::light::{Light, linear};
-use crate::rods::{box_edges, rods};
-use crate::{Canvas, Exhibit, View};
+use crate::light::Light;
+use crate::{Exhibit, View};
 
 const WIDTH: usize = 1280;
 const HEIGHT: usize = 960;
@@ -24,8 +25,6 @@ const HEIGHT: usize = 960;
 const PHOTO_SIDES: [usize; 2] = [900, 1920];
 /// Samples along each side of a pixel.
 const FINE: usize = 2;
-/// Of a box's edges, in pixels.
-const LINE_WIDTH: f32 = 1.5;
 
 /// Writes a PNG of `scan` with each of `exhibits` side by side, or of the scan alone if there is none.
 ///
@@ -72,19 +71,11 @@ fn panel(scan: &Scan, exhibit: &Exhibit, camera: Option<View>) -> (View, Vec<[u8
         return (view, develop(view, |sample| props.over(sample, backdrop.at(sample))));
     }
 
-    let mut boxes = Canvas::new(fine);
-    for (frame, id) in exhibit.items.iter().zip(0..).filter_map(|(item, id)| Some((item.scan_from_box?, id))) {
-        let width = LINE_WIDTH * view.project(frame.translation.into()).z / view.focal;
-        let (corners, triangles) = rods(box_edges(frame), width);
-        boxes.mesh(&corners, &triangles, id);
-    }
+    let lines = Lines::new(exhibit, fine);
     let mut pixels = develop(view, |sample| {
         let real = backdrop.at(sample);
-        if boxes.depths[sample].is_infinite() {
-            return real.color;
-        }
-        let is_behind = real.item.is_some() && real.depth < 0.985 * boxes.depths[sample];
-        let color = linear(exhibit.items[boxes.ids[sample] as usize].color).lerp(Vec3::ONE, 0.35);
+        let Some((depth, color)) = lines.at(sample) else { return real.color };
+        let is_behind = real.item.is_some() && real.depth < 0.985 * depth;
         real.color.lerp(color, if is_behind { 0.15 } else { 1.0 })
     });
     tags::draw(&mut pixels, view, exhibit);

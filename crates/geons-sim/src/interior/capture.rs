@@ -11,7 +11,7 @@ use glam::{Affine3A, Quat, Vec2, Vec3, vec3};
 
 use super::joinery::Waves;
 use super::layout::{Interior, Piece};
-use crate::{Draw, Mesh, ROOM};
+use crate::{Draw, Mesh, ROOM, Scene, Sensor};
 
 /// How a room is scanned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -109,6 +109,19 @@ impl Interior {
         }
         let (points, labels) = hits.into_iter().unzip();
         InteriorScan { points, labels, centers }
+    }
+
+    /// One depth image from where someone may stand, with these small `things` put on whatever is under them.
+    pub fn cluttered_view(&self, things: Vec<Mesh>, sensor: &Sensor, rng: &mut Rng) -> Scan {
+        let camera_from_room = self.glance(-0.1, rng);
+        let mut places: Vec<Vec3> = self.sight(camera_from_room, 32, 1.6).hits.into_iter().map(|hit| hit.0).collect();
+        rng.shuffle(&mut places);
+        let put = |(thing, place): (Mesh, Vec3)| {
+            thing.turned(glam::Quat::from_rotation_y(rng.between(0.0, 6.3))).at(place.x, place.y, place.z)
+        };
+        let objects = things.into_iter().zip(places).map(put).chain(self.pieces.iter().map(|piece| piece.mesh.clone()));
+        let scene = Scene { room: self.rest.clone().subdivided(0.6), ..Scene::new(objects.collect(), &mut rng.fork()) };
+        scene.seen_by(camera_from_room, sensor, rng).scan
     }
 
     /// So many points on each square metre.

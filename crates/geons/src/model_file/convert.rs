@@ -6,7 +6,8 @@ use geons_train::{Accuracy, Example, Examples, MOST_SCENES, TrainOptions, Tuning
 use glam::Vec3;
 
 use super::stored::{
-    HYPERPARAMETERS, METHODS, StoredExample, StoredExamples, StoredOptions, StoredScan, StoredSettings, StoredTuning,
+    HYPERPARAMETERS, METHODS, StoredExactness, StoredExample, StoredExamples, StoredOptions, StoredScan,
+    StoredSettings, StoredTuning,
 };
 
 impl StoredOptions {
@@ -61,9 +62,10 @@ impl StoredExamples {
         }
     }
 
-    pub(super) fn restored(self) -> Option<Examples> {
-        let objects = self.objects.into_iter().map(|StoredExample { name, scan, was_cut_out, category, file_unit }| {
-            Example { name, scan: scan.restored(), was_cut_out, category: category as usize, file_unit }
+    pub(super) fn restored(self, exactness: StoredExactness) -> Option<Examples> {
+        let objects = self.objects.into_iter().zip(exactness.into_iter().chain(std::iter::repeat(false)));
+        let objects = objects.map(|(StoredExample { name, scan, was_cut_out, category, file_unit }, is_exact)| {
+            Example { name, scan: scan.restored(), was_cut_out, category: category as usize, file_unit, is_exact }
         });
         let background = self.background.into_iter().map(StoredScan::restored);
         Examples::from_lists(self.categories, objects.collect(), background.collect())

@@ -68,7 +68,10 @@ impl ModelSource {
     pub(super) fn of(sections: &Sections) -> Result<Self, ModelFault> {
         let (options, examples) = take_options(sections.source)?;
         let examples = miniz_oxide::inflate::decompress_to_vec(examples).ok();
-        let examples = examples.and_then(|bytes| postcard::from_bytes::<StoredExamples>(&bytes).ok()?.restored());
+        let examples = examples.and_then(|bytes| {
+            let (stored, rest) = postcard::take_from_bytes::<StoredExamples>(&bytes).ok()?;
+            stored.restored(if rest.is_empty() { Vec::new() } else { postcard::from_bytes(rest).ok()? })
+        });
         let derived = match sections.features_version {
             1 => postcard::take_from_bytes::<Features1>(sections.derived).map_err(|_| ModelFault::Damaged)?.1,
             _ => sections.derived,

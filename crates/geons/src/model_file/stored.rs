@@ -1,4 +1,4 @@
-//! The types that a file of format 1 stores. **They are frozen:** postcard writes no names, so any change to a field or
+//! The types that a file of format 1 or 2 stores. **They are frozen:** postcard writes no names, so any change to a field or
 //! to their order misreads every file that users have. A new format gets new types.
 
 use serde::{Deserialize, Serialize};
@@ -28,6 +28,9 @@ pub(super) struct StoredExamples {
     pub objects: Vec<StoredExample>,
     pub background: Vec<StoredScan>,
 }
+
+/// In format 2 it follows the examples in that stream: for each, whether it is exact.
+pub(super) type StoredExactness = Vec<bool>;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct StoredExample {

@@ -9,6 +9,7 @@
 //! # Ok::<(), geons::Error>(())
 //! ```
 
+mod bop;
 mod cloud;
 mod findings;
 mod format;
@@ -22,6 +23,7 @@ pub mod text;
 
 pub use geons_io::write_json;
 
+pub use self::bop::{bop_ids, write_bop_csv};
 pub use self::cloud::{CloudFormat, save_cloud};
 pub(crate) use self::findings::Findings;
 pub use self::format::{Format, UnknownFormat};

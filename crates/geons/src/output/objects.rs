@@ -1,8 +1,9 @@
 use std::io::{self, Write};
 
 use geons_detect::{Classification, Object, Objects, Rejected};
-use geons_io::{Scan, write_json};
+use geons_io::{Mesh, Scan, write_json};
 use geons_render::{Exhibit, Item, Prop, box_mesh, color_of, write_glb};
+use geons_surface::Surface;
 use glam::{Affine3A, DQuat, DVec3, Vec3};
 
 use super::findings::{Findings, normals};
@@ -25,12 +26,9 @@ impl Findings for Objects {
 
     fn write_glb(&self, out: &mut dyn Write) -> io::Result<()> {
         let boxes = self.objects.iter().zip(self.colors()).enumerate().map(|(index, (object, color))| {
-            Prop::plain(
-                format!("{index} {}", object.name()),
-                box_mesh(scan_from_box(self, object.center, object.rotation, object.size)),
-                color,
-                Some(index),
-            )
+            let as_box = || box_mesh(scan_from_box(self, object.center, object.rotation, object.size));
+            let mesh = posed_mesh(self, index).map_or_else(as_box, |(mesh, _)| (mesh.corners, mesh.triangles));
+            Prop::plain(format!("{index} {}", object.name()), mesh, color, Some(index))
         });
         write_glb(out, &boxes.collect::<Vec<_>>(), self.scene.surface.origin)
     }
@@ -58,14 +56,17 @@ impl Findings for Objects {
                 measures: measures(index, object),
                 center: Some(scan_from_box.translation.into()),
                 scan_from_box: Some(scan_from_box),
+                mesh: posed_mesh(self, index),
                 is_rejected: false,
             }
         };
         let rejected = self.rejected.iter().flatten().map(|rejected| rejected_item(self, rejected));
+        // Exact parts alone need no fine surface, so the search has made none.
+        let finer = (self.scene.graph.parts.is_empty() && self.scene.room.is_none()).then(|| Surface::new(scan, 0.0));
         Exhibit {
             items: self.objects.iter().zip(self.colors()).enumerate().map(item).chain(rejected).collect(),
             labels: self.labels(),
-            normals: normals(&self.scene.surface, scan),
+            normals: normals(finer.as_ref().unwrap_or(&self.scene.surface), scan),
             up: self.up,
             ..Exhibit::default()
         }
@@ -78,6 +79,12 @@ impl Findings for Objects {
     fn summary(&self) -> String {
         format!("{} in {}", count(self.objects.len(), "object"), count(self.scene.surface.points.len(), "point"))
     }
+}
+
+/// An exact part's surface where it was found, and the frame of its file about its middle.
+fn posed_mesh(found: &Objects, index: usize) -> Option<(Mesh, Affine3A)> {
+    let posed = found.sightings.get(index)?.mesh.as_ref()?;
+    Some((posed.part.mesh().clone().transformed(posed.scan_from_part), posed.scan_from_part))
 }
 
 /// From the cube between −½ and ½, to offsets from the scan's origin.
@@ -99,6 +106,7 @@ fn rejected_item(found: &Objects, rejected: &Rejected) -> Item {
         ],
         center: Some(scan_from_box.translation.into()),
         scan_from_box: Some(scan_from_box),
+        mesh: None,
         is_rejected: true,
     }
 }
@@ -137,6 +145,9 @@ fn measures(index: usize, object: &Object) -> Vec<(&'static str, String)> {
     if let Some(Classification { category, probability }) = &object.runner_up {
         measures.push(("Runner-up", format!("{category}, {probability:.2}")));
     }
+    let others =
+        object.alternatives.iter().flatten().map(|other| format!("{:.2}", other.probability)).collect::<Vec<_>>();
+    measures.extend((!others.is_empty()).then(|| ("Other poses", others.join(", "))));
     if let Some(fit) = &object.fit {
         measures.push(("Example", format!("{}, off by {}", fit.example, length(fit.fit_error))));
     }

@@ -1,10 +1,10 @@
-//! A template's points in the model file: nine bytes each, which keeps it small and quick to load.
+//! Oriented points in a model file, for `#[serde(with)]`: nine bytes each, which keeps it small and quick to load.
 
-use geons_error::Result;
-use geons_shapes::OrientedPoint;
 use glam::{I8Vec3, I16Vec3};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_bytes::ByteBuf;
+
+use crate::OrientedPoint;
 
 /// The length of one step of a coordinate, and the bytes.
 fn pack(points: &[OrientedPoint]) -> (f32, ByteBuf) {
@@ -30,14 +30,16 @@ fn unpack((step, bytes): (f32, ByteBuf)) -> Vec<OrientedPoint> {
 }
 
 /// As they will be once saved and loaded, so that a model finds the same before and after.
-pub(super) fn rounded(points: &[OrientedPoint]) -> Vec<OrientedPoint> {
+pub fn rounded(points: &[OrientedPoint]) -> Vec<OrientedPoint> {
     unpack(pack(points))
 }
 
-pub(super) fn serialize<S: Serializer>(points: &[OrientedPoint], serializer: S) -> Result<S::Ok, S::Error> {
+/// Writes them packed.
+pub fn serialize<S: Serializer>(points: &[OrientedPoint], serializer: S) -> Result<S::Ok, S::Error> {
     pack(points).serialize(serializer)
 }
 
-pub(super) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<OrientedPoint>, D::Error> {
+/// Reads what [`serialize`] wrote.
+pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<OrientedPoint>, D::Error> {
     Deserialize::deserialize(deserializer).map(unpack)
 }
