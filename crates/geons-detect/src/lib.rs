@@ -23,6 +23,7 @@ pub mod object_frame;
 mod options;
 mod part_detector;
 mod pose;
+mod posed_mesh;
 mod rescale;
 pub mod room;
 mod room_surface;
@@ -39,12 +40,12 @@ pub use detector::Detector;
 pub use judge::{Evidence, Judge};
 pub use method::{Description, Hyperparameter, Hyperparameters, Method, Settings};
 pub use object::{
-    Alternative, Classification, ExampleFit, Object, ObjectPart, Objects, PosedMesh, Rejected, Rejection, Sighting,
-    rows,
+    Alternative, Classification, ExampleFit, Object, ObjectPart, Objects, Rejected, Rejection, Sighting, rows,
 };
 pub use options::FindOptions;
 pub use part_detector::PartDetector;
 pub use pose::{Agreement, Symmetry, Template};
+pub use posed_mesh::PosedMesh;
 pub use room_surface::{RoomSurface, SurfaceKind};
 pub use scale::Scale;
 pub use scene::Scene;

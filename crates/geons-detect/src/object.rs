@@ -1,14 +1,12 @@
 //! Found objects, as users see them.
 
-use std::sync::Arc;
-
 use geons_error::Result;
-use geons_exact::ExactPart;
 use geons_shapes::{Kind, OrientedPoint, Plane};
 use glam::{Affine3A, DAffine3, DMat4, DQuat, DVec3, Vec3};
 use serde::{Serialize, Serializer};
 
 use crate::pose::{Symmetry, Template};
+use crate::posed_mesh::PosedMesh;
 use crate::room_surface::RoomSurface;
 use crate::scene::Scene;
 
@@ -246,34 +244,6 @@ pub struct Sighting {
     pub eye: Option<Vec3>,
     /// Its whole surface, if it is an exact part.
     pub mesh: Option<PosedMesh>,
-}
-
-/// An exact part where it was found.
-#[derive(Clone, Debug)]
-pub struct PosedMesh {
-    /// In metres.
-    pub part: Arc<ExactPart>,
-    /// It gives offsets from the scan's origin, in the scan's unit.
-    pub scan_from_part: Affine3A,
-    /// In metres: a point that is nearer to its surface is on it.
-    pub(crate) reach: f32,
-}
-
-impl PosedMesh {
-    /// A function that says whether a point of the scan lies on it.
-    fn holds(&self) -> impl Fn(Vec3) -> bool {
-        let (part_from_scan, half) = (self.scan_from_part.inverse(), self.part.size / 2.0 + self.reach);
-        move |point| {
-            let place = part_from_scan.transform_point3(point);
-            place.abs().cmplt(half).all() && self.part.distance_to(place) < self.reach
-        }
-    }
-
-    /// Whether so many of `points` lie on it that they cannot be another object's.
-    pub(crate) fn holds_much_of(&self, points: &[OrientedPoint]) -> bool {
-        let (holds, some) = (self.holds(), geons_surface::statistics::spread(points, 100));
-        5 * some.clone().filter(|point| holds(point.position)).count() > 2 * some.len()
-    }
 }
 
 impl Objects {

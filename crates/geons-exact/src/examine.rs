@@ -11,7 +11,7 @@ use crate::refine::step;
 use crate::search::Search;
 
 /// Pixels across a part's diameter where rivals are compared.
-const PIXELS: f32 = 56.0;
+const PIXELS: f32 = 50.0;
 /// The log odds that a rough pose needs to be refined, and that a refined one needs to have its flips tried.
 const WORTH_REFINING: f32 = -4.2;
 const WORTH_FLIPPING: f32 = -3.0;
@@ -99,13 +99,8 @@ impl Search<'_> {
         let (start, mut aspect) = (pose, part.render(&pose, part.diameter / PIXELS));
         for tolerances in [4.0, 3.0, 2.5, 2.0, 2.0] {
             let moved;
-            (pose, moved) = step(
-                self.frame,
-                aspect.first(300, 80),
-                pose,
-                part.diameter,
-                [tolerances * tolerance, BLUR * part.diameter],
-            );
+            let reach = [tolerances * tolerance, BLUR * part.diameter];
+            (pose, moved) = step(self.frame, aspect.first(300, 80), pose, part.diameter, reach);
             if moved < 0.1 * tolerance {
                 break;
             }

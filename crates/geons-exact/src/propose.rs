@@ -15,14 +15,16 @@ use crate::part::ExactPart;
 use crate::refine::{Probe, step};
 use crate::search::Search;
 
-/// Poses that each reference point gives for each part.
-const PEAKS: usize = 3;
+/// Poses that each reference point gives for each part, in a search for few parts and for more.
+const PEAKS: [usize; 2] = [3, 2];
+/// In pixels.
+const RIM: usize = 4;
 /// Among n parts of one size, it keeps this times √n of them, so that many parts cost less each.
 const KEPT: f32 = 2.4;
 /// A pose with less [promise](Search::promise) is dropped.
 const LEAST_PROMISE: f32 = 0.25;
-/// The partners that a reference point has at most, in a search for few parts and for more.
-const PARTNERS: [usize; 2] = [160, 100];
+/// The partners that a reference point has at most, in the same two cases.
+const PARTNERS: [usize; 2] = [160, 90];
 const FEW_PARTS: usize = 6;
 const _: () = assert!(PARTNERS[0] <= MOST_PARTNERS);
 /// A reference point with fewer partners lies on a scrap.
@@ -59,10 +61,16 @@ impl Search<'_> {
     fn voted(&self, parts: &[usize], claims: &Claims, votes: impl Fn(Vec3) -> bool) -> Vec<(f32, usize, Affine3A)> {
         let cell = self.parts[parts[0]].table.cell;
         let diameter = parts.iter().map(|&part| self.parts[part].diameter).fold(0.0, f32::max);
-        let Samples { points, mut references } = Samples::new(self.frame, cell, diameter, |pixel| !claims.holds(pixel));
+        // What a found part leaves unclaimed along its rim is still its own.
+        let is_open = |(x, y): (usize, usize)| {
+            ![(x, y), (x + RIM, y), (x, y + RIM), (x.saturating_sub(RIM), y), (x, y.saturating_sub(RIM))]
+                .into_iter()
+                .any(|pixel| claims.holds(pixel))
+        };
+        let Samples { points, mut references } = Samples::new(self.frame, cell, diameter, is_open);
         references.retain(|reference| votes(reference.position));
         let kept = (KEPT * (parts.len() as f32).sqrt()) as usize;
-        let partners = PARTNERS[usize::from(self.parts.len() > FEW_PARTS)];
+        let [partners, peaks] = [PARTNERS, PEAKS].map(|both| both[usize::from(self.parts.len() > FEW_PARTS)]);
         let vote = |references: &[OrientedPoint]| {
             let paired = references.iter().map(|reference| {
                 let bound = |way: f32| {
@@ -77,8 +85,11 @@ impl Search<'_> {
             for &index in parts {
                 let part = self.parts[index];
                 for ((frame, pairs), best) in paired.iter().zip(&mut best) {
-                    let poses =
-                        part.table.vote::<PEAKS>(*frame, pairs, &mut ballot).filter(|own| part.is_ahead(&own.1));
+                    let poses = part
+                        .table
+                        .vote::<{ PEAKS[0] }>(*frame, pairs, &mut ballot)
+                        .take(peaks)
+                        .filter(|own| part.is_ahead(&own.1));
                     best.extend(
                         poses
                             .map(|(_, pose)| (self.promise(part, &pose, claims), index, pose))
@@ -125,20 +136,14 @@ impl Search<'_> {
         let mut fit_after = |steps: &[(f32, usize, usize)], [surface, contour]: [usize; 2]| {
             for &(cells, surface, contour) in steps {
                 let points = part.aspect_near(&pose).first(surface, contour);
-                pose = step(
-                    self.frame,
-                    points,
-                    pose,
-                    part.diameter,
-                    [least.max(cells * part.table.cell), BLUR * part.diameter],
-                )
-                .0;
+                let reach = [least.max(cells * part.table.cell), BLUR * part.diameter];
+                pose = step(self.frame, points, pose, part.diameter, reach).0;
             }
             let aspect = part.is_ahead(&pose).then(|| part.aspect_near(&pose))?;
             Some(FitFeatures::of(self.frame, part, &pose, aspect.first(surface, contour), aspect.area, |_| {}))
         };
         // Each step has its reach in cells, and its points of the surface and of the contour.
-        let glance = fit_after(&[(1.8, 40, 0), (1.2, 40, 0)], [40, 12])
+        let glance = fit_after(&[(1.8, 32, 0), (1.2, 32, 0)], [32, 12])
             .filter(|glance| self.verifier.is_worth_refining(glance, self.benefit_of_doubt()))?;
         let fit = fit_after(&[(1.4, 48, 16), (1.0, 48, 16), (0.7, 96, 32), (0.4, 96, 32)], [96, 32])?;
         Some(Hypothesis { part: index, pose, glance, fit, log_odds: self.verifier.screen(&fit) })

@@ -78,12 +78,11 @@ pub(crate) fn step(
     let (mut equations, per_reach) = (NormalEquations::new(0.4 * diameter), reach.recip());
     for (point, mark) in points.surface.iter().zip(points.marks) {
         let probe = Probe::new(frame, &pose, point);
-        // Tukey's weight.
-        let nearness = 1.0 - (probe.gap() * per_reach).powi(2);
-        if nearness > 0.0 && probe.cosine > GRAZING {
-            let weight = nearness * nearness * if mark.is_rim { RIM_WEIGHT } else { 1.0 };
-            equations.add(probe.place - pose.translation, probe.normal, probe.lead * probe.cosine, weight);
-        }
+        // Tukey's weight. A point with no say is added too, which is quicker than a branch that cannot be predicted.
+        let nearness = (1.0 - (probe.gap() * per_reach).powi(2)).max(0.0);
+        let trust = f32::from(probe.cosine > GRAZING) * [1.0, RIM_WEIGHT][usize::from(mark.is_rim)];
+        let distance = (probe.lead * probe.cosine).max(-reach).min(reach);
+        equations.add(probe.place - pose.translation, probe.normal, distance, nearness * nearness * trust);
     }
     let (say, sideways) =
         (CONTOUR_WEIGHT * points.surface.len() as f32 / points.contour.len() as f32, blur.max(1.5 * reach));

@@ -2,19 +2,21 @@
 
 use geons_exact::{Candidate, ExactPart, Frame, Hypothesis, PosedPart, Search, Verifier};
 use geons_scan::Scan;
-use geons_shapes::OrientedPoint;
 use glam::{Affine3A, DMat4, DVec3, Quat, Vec3};
 use rayon::prelude::*;
 
 use super::detector::ExactDetector;
 use super::known_part::KnownPart;
-use crate::object::{Alternative, ExampleFit, Object, PosedMesh, Rejected, Rejection, Sighting};
+use crate::object::{Alternative, ExampleFit, Object, Rejected, Rejection, Sighting};
 use crate::options::FindOptions;
 use crate::pose::Symmetry;
+use crate::posed_mesh::PosedMesh;
 use crate::scene::{ExactScene, Views};
 
 /// Of a scan's many depth maps, only those are kept in which some rough pose has these log odds.
 const PROMISING: f32 = -1.0;
+/// A part whose pose is in doubt counts as this share of the probability that it is there at all.
+const WITHOUT_A_POSE: f32 = 0.4;
 /// A less likely part is not even listed as rejected.
 const LEAST_LISTED: f32 = 0.02;
 
@@ -96,7 +98,7 @@ impl ExactDetector {
         for find in finds {
             let (object, sighting) = find.reported(origin, up, scene.views.count() == 1);
             let Object { center, size, rotation, probability, .. } = object;
-            if find.found.presence() >= options.min_probability {
+            if probability.max(WITHOUT_A_POSE * object.presence()) >= options.min_probability {
                 posed.objects.push((object, sighting));
             } else if options.explain {
                 let (category, reason) = (find.known.category.clone(), Rejection::Unlikely);
@@ -145,7 +147,12 @@ fn each_once(finds: Vec<Find>, need_a_witness: bool) -> Vec<Find> {
 
 impl Find<'_> {
     fn mesh(&self) -> PosedMesh {
-        PosedMesh { part: self.known.part.clone(), scan_from_part: self.found.pose, reach: self.found.tolerance }
+        PosedMesh {
+            part: self.known.part.clone(),
+            scan_from_part: self.found.pose,
+            reach: self.found.tolerance,
+            eye: None,
+        }
     }
 
     fn reported(&self, origin: DVec3, up: Vec3, is_one_view: bool) -> (Object, Sighting) {
@@ -186,15 +193,15 @@ impl Find<'_> {
             alternatives: Some(alternatives.collect()),
             ..Object::unknown(found.probability, center, rotation, size, *symmetry)
         };
-        let points: Vec<OrientedPoint> = found.seen.clone();
+        let (points, eye) = (found.seen.clone(), is_one_view.then_some(self.eye));
         (
             object,
             Sighting {
                 points,
                 has_handle: false,
                 support: None,
-                eye: is_one_view.then_some(self.eye),
-                mesh: Some(self.mesh()),
+                eye,
+                mesh: Some(PosedMesh { eye: eye.map(|eye| found.pose.inverse().transform_point3(eye)), ..self.mesh() }),
             },
         )
     }

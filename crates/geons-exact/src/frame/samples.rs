@@ -11,11 +11,11 @@ use super::Frame;
 use super::range_image::LocalPlane;
 
 /// A cell must be this many pixels wide, and this many deviations of the noise, for normals to mean anything.
-const FEWEST_PIXELS: f32 = 2.2;
+const FEWEST_PIXELS: f32 = 2.3;
 const FEWEST_DEVIATIONS: f32 = 1.5;
 /// Reference points lie this many cells apart, and at least this share of the image's width.
 const REFERENCE_CELLS: f32 = 2.5;
-const REFERENCE_SHARE: f32 = 0.022;
+const REFERENCE_SHARE: f32 = 0.027;
 
 /// What is left of a frame without its backdrop.
 pub(crate) struct Samples {

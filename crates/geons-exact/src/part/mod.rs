@@ -127,6 +127,18 @@ impl ExactPart {
         self.field.distance(place.into()).abs()
     }
 
+    /// Whether a place in its frame lies within `reach` of its surface; with an `eye`, of what faces that. The table
+    /// round a part's foot is level with its underside, and is not on it.
+    pub fn holds(&self, place: Vec3, reach: f32, eye: Option<Vec3>) -> bool {
+        let to_eye = eye.map_or(Vec3::ZERO, |eye| (eye - place).normalize_or_zero());
+        // Asked from a little nearer, so that a thin wall answers with the side that is seen.
+        let own = self.field.nearest((place + to_eye * 0.7 * self.field.spacing).into());
+        let offset = place - own.position;
+        own.normal.dot(to_eye) > -0.3
+            && offset.dot(own.normal).abs() < reach
+            && offset.length() < reach + 2.0 * self.field.spacing
+    }
+
     /// The distances between its surfaces in two poses, at some points of each. A symmetry does not count.
     pub fn distances_between(&self, a: Affine3A, b: Affine3A) -> impl Iterator<Item = f32> {
         let motion = a.inverse() * b;

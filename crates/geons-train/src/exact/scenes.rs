@@ -21,14 +21,15 @@ const FAMILY: usize = 4;
 pub(super) fn pool(count: usize) -> Vec<ExactPart> {
     let family = |index: usize| {
         let mut rng = Rng::with_seed(index as u64);
-        let make = match rng.index(20) {
+        let make = match rng.index(25) {
             0..7 => rng.pick(&MACHINED).1,
             7 => MACHINED[0].1,
             // Boxes, cans and bottles are the commonest props, and the hardest to tell from others.
             8..16 => EVERYDAY[*rng.pick(&[0, 1, 1, 2, 3, 3, 3, 3, 4, 4, 4, 5, 5])].1,
             16 => rng.pick(&TOYS).1,
             17 => rng.pick(&CLUTTER).1,
-            _ => distractor,
+            18 | 19 => distractor,
+            _ => plain_solid,
         };
         let prepared = move |_| {
             let mesh = make(&mut rng);
@@ -38,6 +39,14 @@ pub(super) fn pool(count: usize) -> Vec<ExactPart> {
         (0..).filter_map(prepared).take(FAMILY)
     };
     (0..count / FAMILY).into_par_iter().flat_map_iter(family).collect()
+}
+
+/// A box or a can of any usual proportions.
+fn plain_solid(rng: &mut Rng) -> Mesh {
+    let length = rng.scale_between(0.07, 0.22);
+    let mut sides = [length, length * rng.between(0.45, 0.95), length * rng.scale_between(0.2, 0.7)];
+    rng.shuffle(&mut sides);
+    if rng.chance(0.7) { Mesh::cuboid(sides.into()) } else { Mesh::frustum(sides[0] / 2.5, sides[0] / 2.5, sides[1]) }
 }
 
 /// A frame, the parts that are looked for in it, and those that it holds.
@@ -71,13 +80,14 @@ impl<'a> Trial<'a> {
             false if rng.chance(0.15) => held(&present, rng),
             false => on_a_table(&present, rng),
         };
-        let largest = present.iter().map(|part| part.diameter).fold(0.0, f32::max);
+        let &(aimed_at, aim) = truth.get(rng.index(truth.len().max(1)))?;
 
         let sensor = Sensor::random(rng);
+        let sensor = Sensor { lumps: sensor.lumps * rng.between(0.2, 1.0), ..sensor };
         // Nobody looks for a part that is a few pixels wide.
-        let distance = (largest * sensor.focal / rng.scale_between(50.0, 170.0)).clamp(0.3, 2.0);
+        let distance = (aimed_at.diameter * sensor.focal / rng.scale_between(55.0, 170.0)).clamp(0.3, 2.0);
         // A finer sensor at the same distance has more pixels on the same faults.
-        let zoom = if rng.chance(0.3) && sensor.width != Sensor::PHONE.width { rng.between(1.0, 1.8) } else { 1.0 };
+        let zoom = if rng.chance(0.4) && sensor.width != Sensor::PHONE.width { rng.between(1.0, 1.8) } else { 1.0 };
         let sensor = Sensor {
             focal: sensor.focal * zoom,
             grain: sensor.grain * zoom.min(sensor.grain),
@@ -91,6 +101,7 @@ impl<'a> Trial<'a> {
         let camera = Quat::from_rotation_y(scene.front() + if is_heap { rng.between(0.0, TAU) } else { 0.0 })
             * Quat::from_rotation_x(-pitch);
         let target = truth.iter().map(|own| Vec3::from(own.1.translation)).sum::<Vec3>() / truth.len() as f32;
+        let target = target.lerp(aim.translation.into(), 0.6);
         let backward = camera * Vec3::Z;
         let camera_from_scene =
             View::aim(target + backward * distance * zoom.sqrt(), -backward + 0.08 * rng.direction(), camera * Vec3::Y);
@@ -175,7 +186,7 @@ fn stranger(rng: &mut Rng) -> Mesh {
 
 /// The parts come first among the scene's objects.
 fn on_a_table<'a>(parts: &[&'a ExactPart], rng: &mut Rng) -> Arranged<'a> {
-    let others: Vec<Mesh> = (0..rng.index(11)).map(|_| stranger(rng)).collect();
+    let others: Vec<Mesh> = (0..rng.index(8)).map(|_| stranger(rng)).collect();
     let resting = |rng: &mut Rng| match rng.chance(0.6) {
         true => Affine3A::IDENTITY,
         false => Affine3A::from_quat(Quat::from_rotation_arc(
@@ -186,7 +197,7 @@ fn on_a_table<'a>(parts: &[&'a ExactPart], rng: &mut Rng) -> Arranged<'a> {
     let mut bodies: Vec<Body> =
         parts.iter().map(|part| Body { mesh: part.mesh(), resting_from_mesh: resting(rng) }).collect();
     bodies.extend(others.iter().map(|mesh| Body { mesh, resting_from_mesh: Affine3A::IDENTITY }));
-    let poses = arrange(&bodies, rng.between(0.1, 0.9), rng);
+    let poses = arrange(&bodies, rng.between(0.3, 0.95), rng);
     let objects = bodies.iter().zip(&poses).filter_map(|(body, pose)| Some(body.mesh.clone().transformed((*pose)?)));
     let truth = parts.iter().zip(&poses).filter_map(|(&part, pose)| Some((part, (*pose)?)));
     (Scene::in_any_room(objects.collect(), rng), truth.collect())

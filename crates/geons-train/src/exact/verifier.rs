@@ -14,7 +14,7 @@ use crate::progress::each;
 /// Procedural parts.
 const PARTS: usize = 1000;
 /// Frames for the network on rough poses, and for the other two.
-const FRAMES: [usize; 2] = [1200, 9000];
+const FRAMES: [usize; 2] = [1200, 8000];
 /// The share of the wrong rough poses that it learns from, as they far outnumber the right ones.
 const WRONG_SHARE: f32 = 0.3;
 
