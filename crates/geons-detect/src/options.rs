@@ -10,7 +10,7 @@ pub struct FindOptions {
     pub categories: Vec<String>,
     /// Whether to report objects of no category too.
     pub unknown: bool,
-    /// Report no object that is less likely than this. An exact part counts as at least 0.4 of its
+    /// Report no object that is less likely than this. An exact part counts as at least half its
     /// [presence](crate::Object::presence).
     pub min_probability: f32,
     /// Whether to report the rejected candidates, and each object's second likeliest category.

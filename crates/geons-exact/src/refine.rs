@@ -10,7 +10,7 @@ use crate::part::{Aspect, Mark};
 
 /// A surface whose normal's cosine to the ray is under this is not measured well.
 pub(crate) const GRAZING: f32 = 0.2;
-/// The contour's say beside the surface's. Sensors shift edges, so they should decide only what the surface leaves open.
+/// The contour's usual say. Sensors shift edges, so the surface should decide where it can.
 const CONTOUR_WEIGHT: f32 = 0.25;
 
 /// The say of a point on the rim, which sensors round off.
@@ -53,6 +53,8 @@ pub(crate) struct Points<'a> {
     /// As in the aspect.
     pub marks: &'a [Mark],
     pub contour: &'a [OrientedPoint],
+    /// The contour's say beside the surface's.
+    pub contour_weight: f32,
 }
 
 impl Aspect {
@@ -60,6 +62,7 @@ impl Aspect {
     pub(crate) fn first(&self, surface: usize, contour: usize) -> Points<'_> {
         Points {
             marks: &self.marks,
+            contour_weight: CONTOUR_WEIGHT,
             surface: &self.surface[..surface.min(self.surface.len())],
             contour: &self.contour[..contour.min(self.contour.len())],
         }
@@ -85,7 +88,7 @@ pub(crate) fn step(
         equations.add(probe.place - pose.translation, probe.normal, distance, nearness * nearness * trust);
     }
     let (say, sideways) =
-        (CONTOUR_WEIGHT * points.surface.len() as f32 / points.contour.len() as f32, blur.max(1.5 * reach));
+        (points.contour_weight * points.surface.len() as f32 / points.contour.len() as f32, blur.max(1.5 * reach));
     for point in points.contour {
         let (place, outward) =
             (pose.transform_point3a(point.position.into()), pose.transform_vector3a(point.normal.into()));

@@ -10,7 +10,7 @@ use crate::claims::Claims;
 use crate::contest::contests;
 use crate::evidence::tolerance;
 use crate::outline::BLUR;
-use crate::refine::{GRAZING, Probe, step};
+use crate::refine::{GRAZING, Points, Probe, step};
 use crate::search::Search;
 
 /// A candidate loses to likelier ones that explain this share of its pixels, or that hold this share of its surface.
@@ -22,8 +22,12 @@ const UNLIKELY_INSIDE: f32 = 0.004;
 const NEAR: f32 = 0.25;
 /// A pose is right if its surface is within this share of the diameter from the true one. So is then a rival as near.
 const RIGHT: f32 = 0.1;
+/// Real frames hold more things that nearly fit than simulated ones do, so doubtful finds are doubted more.
+const DOUBT: f32 = 1.5;
 /// A less likely pose is no alternative.
 const LEAST_ALTERNATIVE: f32 = 0.02;
+/// In the last refinement, edges decide only what the surface leaves open.
+const LAST_CONTOUR_WEIGHT: f32 = 0.06;
 /// The last refinement uses about this many pixels at most.
 const MOST_PIXELS: f32 = 6000.0;
 
@@ -66,6 +70,13 @@ impl PosedPart {
         self
     }
 
+    /// Odds of being there that are under 1 are raised to the power [`DOUBT`].
+    fn tempered(self) -> Self {
+        let presence = self.presence().min(0.5);
+        let odds = (presence / (1.0 - presence)).powf(DOUBT);
+        self.doubted(odds / (1.0 + odds) / presence)
+    }
+
     /// With every probability multiplied by `trust`.
     pub fn doubted(mut self, trust: f32) -> Self {
         self.alternatives
@@ -87,7 +98,10 @@ pub(crate) struct Winner {
 impl Search<'_> {
     /// The last stage. A part is kept if its pose and its alternatives together are at least as likely as `least`.
     pub fn select(&self, candidates: &[Candidate], least: f32) -> Vec<PosedPart> {
-        self.winners(candidates, least).into_par_iter().map(|winner| self.polished(candidates, winner)).collect()
+        self.winners(candidates, least)
+            .into_par_iter()
+            .map(|winner| self.polished(candidates, winner).tempered())
+            .collect()
     }
 
     pub(crate) fn winners(&self, candidates: &[Candidate], least: f32) -> Vec<Winner> {
@@ -199,16 +213,12 @@ impl Search<'_> {
         let outline = &own.fit.outline;
         let blur =
             if outline.soft.iter().sum::<f32>() > outline.edges.iter().sum() { BLUR * part.diameter } else { 0.0 };
-        for _ in 0..4 {
+        let points = Points { contour_weight: LAST_CONTOUR_WEIGHT, ..aspect.first(usize::MAX, usize::MAX) };
+        for _ in 0..8 {
             let usual = median(agreeing(pose, 300).map(|probe| probe.gap().abs())).unwrap_or(tolerance);
             let moved;
-            (pose, moved) = step(
-                self.frame,
-                aspect.first(usize::MAX, usize::MAX),
-                pose,
-                part.diameter,
-                [(7.0 * usual).max(0.003 * part.diameter), blur],
-            );
+            (pose, moved) =
+                step(self.frame, points, pose, part.diameter, [(7.0 * usual).max(0.003 * part.diameter), blur]);
             if moved < 0.05 * usual {
                 break;
             }

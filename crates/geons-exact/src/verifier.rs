@@ -11,9 +11,6 @@ use crate::evidence::FitFeatures;
 /// The log odds that a voted pose needs to be refined at all.
 const WORTH_A_LOOK: f32 = -4.2;
 
-/// Negative log odds are multiplied by this. Real frames hold more things that nearly fit than simulated ones do.
-const DOUBT: f32 = 1.5;
-
 /// Networks that were learnt on simulated scans of procedural parts, and serve all parts. Each gives the probability
 /// that a pose is right, and a stage takes the mean of its networks' log odds. A rule stands in where it has none.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -56,8 +53,7 @@ impl Verifier {
     }
 
     pub(crate) fn probability(&self, contest: &ContestFeatures) -> f32 {
-        let tempered = log_odds(&self.contest, contest).map(|own| own.min(own * DOUBT));
-        1.0 / (1.0 + (-tempered.unwrap_or(contest.log_odds)).exp())
+        1.0 / (1.0 + (-log_odds(&self.contest, contest).unwrap_or(contest.log_odds)).exp())
     }
 }
 

@@ -103,7 +103,11 @@ fn a_heap_is_taken_apart() {
     let scan = view(poses.iter().map(|&pose| mesh.clone().transformed(pose)).collect(), camera, &FINE);
     let found = PARTS.find(&scan, &FindOptions::default(), &Control::default()).unwrap();
     let is_right = |object: &&Object| poses.iter().any(|&pose| error(&mesh, camera * pose, pose_of(object)) < 0.002);
-    assert!(found.objects.iter().filter(is_right).count() >= 6);
+    assert!(
+        found.objects.iter().filter(is_right).count() >= 6,
+        "{:?}",
+        found.objects.iter().map(|own| (own.probability, is_right(&own))).collect::<Vec<_>>()
+    );
     assert!(found.objects.iter().all(|object| is_right(&object) || object.probability < 0.9));
     let labels = found.labels();
     assert!((0..found.objects.len() as i32).all(|index| labels.iter().filter(|&&label| label == index).count() > 1000));
@@ -127,9 +131,9 @@ fn a_frame_without_the_part_gives_nothing() {
 fn a_hidden_handle_gives_alternatives_and_one_in_sight_does_not() {
     let [seen, hidden] =
         [0.0, -FRAC_PI_2].map(|heading| find(&PARTS, &view(vec![mug()], camera(heading, 0.35), &FINE)).remove(0));
-    assert!(seen.probability > 0.9 && error(&mug(), camera(0.0, 0.35), pose_of(&seen)) < 0.002);
+    assert!(seen.probability > 0.9 && error(&mug(), camera(0.0, 0.35), pose_of(&seen)) < 0.002, "{seen:?}");
     let others = hidden.alternatives.as_ref().unwrap();
-    let all = hidden.probability + others.iter().map(|other| other.probability).sum::<f32>();
+    let all = hidden.presence();
     assert!(hidden.probability < 0.6 && others.len() >= 2 && (0.6..=1.001).contains(&all), "{hidden:?}");
     // Each has its handle behind it.
     for pose in others.iter().filter(|other| other.probability > 0.1).map(|other| other.scene_from_example) {

@@ -18,7 +18,7 @@ static SMALL: LazyLock<Vec<u8>> =
     LazyLock::new(|| train(&examples(&HOUSEHOLD[2..5], 1, &mut Rng::with_seed(1)), quick(8)).to_bytes());
 
 /// The same for [`EXACT`].
-const PREPARED: [(u32, u32); 1] = [(3, 0)];
+const PREPARED: [(u32, u32); 1] = [(3, 1_282_904_327)];
 
 static EXACT: LazyLock<Vec<u8>> = LazyLock::new(|| {
     let mut examples = Examples::default();

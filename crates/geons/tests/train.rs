@@ -98,10 +98,14 @@ fn examples_that_cannot_be_used_are_named() {
     );
     assert!(matches!(geons::train(&examples, &TINY, &Control::default()), Err(Error::NoExamples)));
 
-    for (name, scale) in [("can/a.ply", 1.0), ("can/b.ply", 1.1), ("can/in-mm.stl", 1000.0)] {
+    for (name, scale) in [("can/a.ply", 1.0), ("can/b.ply", 1.1), ("can/in-cm.stl", 100.0)] {
         examples.add("can", name, &can.clone().transformed(Affine3A::from_scale(Vec3::splat(scale))).into()).unwrap();
     }
     let message = geons::train(&examples, &TINY, &Control::default()).unwrap_err().to_string();
+    assert!(message.starts_with("can/in-cm.stl") && message.contains("unit"), "{message}");
+    // Millimetres need no other example to give them away.
+    let message =
+        examples.add("can", "can/in-mm.stl", &can.stretched(Vec3::splat(1000.0)).into()).unwrap_err().to_string();
     assert!(message.starts_with("can/in-mm.stl") && message.contains("unit"), "{message}");
 }
 

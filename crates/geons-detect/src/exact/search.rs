@@ -16,7 +16,7 @@ use crate::scene::{ExactScene, Views};
 /// Of a scan's many depth maps, only those are kept in which some rough pose has these log odds.
 const PROMISING: f32 = -1.0;
 /// A part whose pose is in doubt counts as this share of the probability that it is there at all.
-const WITHOUT_A_POSE: f32 = 0.4;
+const WITHOUT_A_POSE: f32 = 0.5;
 /// A less likely part is not even listed as rejected.
 const LEAST_LISTED: f32 = 0.02;
 

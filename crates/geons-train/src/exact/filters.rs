@@ -6,12 +6,13 @@ use geons_sim::Draw;
 use glam::Vec3;
 
 /// Many drop the pixels beside a jump in depth, and some smooth the image so much that a flat part melts into its table.
-pub(super) fn filtered(mut scan: Scan, rng: &mut Rng) -> Scan {
+/// `smeared` is the share that do the second.
+pub(super) fn filtered(mut scan: Scan, smeared: f32, rng: &mut Rng) -> Scan {
     let Some(grid) = scan.grid else { return scan };
     if rng.chance(0.45) {
         drop_rims(&mut scan.points, grid, rng);
     }
-    if rng.chance(0.22) {
+    if rng.chance(smeared) {
         smear(&mut scan.points, grid, rng);
     }
     scan

@@ -65,18 +65,23 @@ impl<'a> Trial<'a> {
     /// With none of the parts, but with furniture and much else that has corners.
     fn of_a_room(pool: &'a [ExactPart], rng: &mut Rng) -> Option<Self> {
         let things = (0..rng.index(30)).map(|_| stranger(rng)).collect();
-        let scan = filtered(Interior::new(&[], rng).cluttered_view(things, &Sensor::random(rng), rng), rng);
+        let scan = filtered(Interior::new(&[], rng).cluttered_view(things, &Sensor::random(rng), rng), 0.25, rng);
         let parts = (0..rng.scale_between(1.0, 25.0) as usize).map(|_| rng.pick(pool)).collect();
         Some(Self { frame: Frame::new(RangeImage::of_grid(&scan)?), parts, truth: Vec::new() })
     }
 
     fn of_parts(pool: &'a [ExactPart], rng: &mut Rng) -> Option<Self> {
-        let is_heap = rng.chance(0.35);
-        let kinds: Vec<usize> =
-            (0..if is_heap { 1 + rng.index(2) } else { 2 + rng.index(5) }).map(|_| rng.index(pool.len())).collect();
+        // Flat parts in a bin are the hardest for a camera that smooths.
+        let is_flat = rng.chance(0.12);
+        let is_heap = is_flat || rng.chance(0.3);
+        let suits = |&kind: &usize| !is_flat || pool[kind].size.min_element() < 0.22 * pool[kind].diameter;
+        let kinds: Vec<usize> = (0..if is_heap { 1 + rng.index(2) } else { 2 + rng.index(5) })
+            .filter_map(|_| (0..50).map(|_| rng.index(pool.len())).find(suits))
+            .collect();
+        kinds.first()?;
         let present: Vec<&ExactPart> = kinds.iter().map(|&kind| &pool[kind]).collect();
         let (mut scene, truth) = match is_heap {
-            true => in_a_bin(&present, rng),
+            true => in_a_bin(&present, if is_flat { 6 } else { 16 }, rng),
             false if rng.chance(0.15) => held(&present, rng),
             false => on_a_table(&present, rng),
         };
@@ -113,7 +118,7 @@ impl<'a> Trial<'a> {
         }
         // A table that is warped, soft or translucent seems to lie a little higher or lower.
         scene.room = scene.room.at(0.0, rng.between(-0.4, 1.0) * if sensor.smoothing > 0 { 0.006 } else { 0.001 }, 0.0);
-        let scan = filtered(scene.seen_by(camera_from_scene, &sensor, rng).scan, rng);
+        let scan = filtered(scene.seen_by(camera_from_scene, &sensor, rng).scan, if is_flat { 0.7 } else { 0.18 }, rng);
 
         let count = rng.scale_between(1.0, 30.0) as usize;
         let present = kinds.iter().copied().filter(|_| rng.chance(0.9)).take(count).collect::<Vec<_>>();
@@ -230,8 +235,9 @@ fn held<'a>(parts: &[&'a ExactPart], rng: &mut Rng) -> Arranged<'a> {
     (Scene::in_any_room(objects.collect(), rng), truth)
 }
 
-fn in_a_bin<'a>(kinds: &[&'a ExactPart], rng: &mut Rng) -> Arranged<'a> {
-    let parts: Vec<&ExactPart> = (0..3 + rng.index(16)).map(|_| *rng.pick(kinds)).collect();
+/// Three, and up to so many more.
+fn in_a_bin<'a>(kinds: &[&'a ExactPart], most_more: usize, rng: &mut Rng) -> Arranged<'a> {
+    let parts: Vec<&ExactPart> = (0..3 + rng.index(most_more)).map(|_| *rng.pick(kinds)).collect();
     let largest = kinds.iter().map(|part| part.diameter).fold(0.0, f32::max);
     let half = largest * Vec2::new(rng.between(1.0, 1.8), rng.between(0.8, 1.3));
     let poses = heap(&parts.iter().map(|part| part.mesh()).collect::<Vec<_>>(), half, rng);
