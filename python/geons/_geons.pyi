@@ -135,7 +135,11 @@ def load(
     path: _Path | None = None, *, part: _Path | Iterable[_Path] | None = None, part_unit: _Unit | None = None
 ) -> Model: ...
 def train(
-    examples: _Examples | None = None, *, model: Model | _Path | None = None, exact: bool = False, **options: Unpack[_TrainOptions]
+    examples: _Examples | None = None,
+    *,
+    model: Model | _Path | None = None,
+    exact: bool = False,
+    **options: Unpack[_TrainOptions],
 ) -> Model: ...
 def evaluate(
     examples: _Examples, model: Model | None = None, **options: Unpack[_TrainOptions]

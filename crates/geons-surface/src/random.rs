@@ -12,6 +12,11 @@ pub trait Draw {
         &items[self.index(items.len())]
     }
 
+    /// Puts `items` in a random order.
+    fn reorder<T>(&mut self, items: &mut [T]) {
+        (1..items.len()).for_each(|last| items.swap(last, self.index(last + 1)));
+    }
+
     /// True with this probability.
     fn chance(&mut self, probability: f32) -> bool {
         self.between(0.0, 1.0) < probability

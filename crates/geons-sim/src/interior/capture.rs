@@ -115,7 +115,7 @@ impl Interior {
     pub fn cluttered_view(&self, things: Vec<Mesh>, sensor: &Sensor, rng: &mut Rng) -> Scan {
         let camera_from_room = self.glance(-0.1, rng);
         let mut places: Vec<Vec3> = self.sight(camera_from_room, 32, 1.6).hits.into_iter().map(|hit| hit.0).collect();
-        rng.shuffle(&mut places);
+        rng.reorder(&mut places);
         let put = |(thing, place): (Mesh, Vec3)| {
             thing.turned(glam::Quat::from_rotation_y(rng.between(0.0, 6.3))).at(place.x, place.y, place.z)
         };

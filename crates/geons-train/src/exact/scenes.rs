@@ -45,7 +45,7 @@ pub(super) fn pool(count: usize) -> Vec<ExactPart> {
 fn plain_solid(rng: &mut Rng) -> Mesh {
     let length = rng.scale_between(0.07, 0.22);
     let mut sides = [length, length * rng.between(0.45, 0.95), length * rng.scale_between(0.2, 0.7)];
-    rng.shuffle(&mut sides);
+    rng.reorder(&mut sides);
     if rng.chance(0.7) { Mesh::cuboid(sides.into()) } else { Mesh::frustum(sides[0] / 2.5, sides[0] / 2.5, sides[1]) }
 }
 
