@@ -8,7 +8,7 @@ use crate::evidence::FitFeatures;
 /// A rough pose.
 #[derive(Clone, Copy, Debug)]
 pub struct Hypothesis {
-    /// An index into [`Search::parts`].
+    /// An index into [`Search::parts`](crate::Search::parts).
     pub part: usize,
     /// From the part's frame to the camera's.
     pub pose: Affine3A,
@@ -23,7 +23,7 @@ pub struct Hypothesis {
 /// A refined pose.
 #[derive(Clone, Debug)]
 pub struct Candidate {
-    /// An index into [`Search::parts`].
+    /// An index into [`Search::parts`](crate::Search::parts).
     pub part: usize,
     /// From the part's frame to the camera's.
     pub pose: Affine3A,

@@ -28,7 +28,7 @@ pub fn _main(py: Python<'_>) -> PyResult<u8> {
 pub fn info<'py>(py: Python<'py>, path: PathBuf, options: Option<&Given>) -> PyResult<Bound<'py, PyAny>> {
     let reading = Keywords::parse(py, options, Keywords::reading)?;
     if geons::Model::is_model_file(&path) {
-        return plain(py, &load(py, Some(path))?.0.summary());
+        return plain(py, &load(py, Some(path), None, None)?.0.summary());
     }
     plain(py, &work(py, |_| Ok(geons::scan::describe(&path, &reading.options)?))?)
 }
