@@ -24,6 +24,9 @@ const NEAR: f32 = 0.25;
 const RIGHT: f32 = 0.1;
 /// Real frames hold more things that nearly fit than simulated ones do, so doubtful finds are doubted more.
 const DOUBT: f32 = 1.5;
+/// A find may fit this many times as badly as those of its part that have this probability, before it is doubted.
+const WORSE: f32 = 2.0;
+const SURE: f32 = 0.9;
 /// A less likely pose is no alternative.
 const LEAST_ALTERNATIVE: f32 = 0.02;
 /// In the last refinement, edges decide only what the surface leaves open.
@@ -70,6 +73,15 @@ impl PosedPart {
         self
     }
 
+    /// Under 1 for a doubtful find that fits far worse than the sure finds of its part, which show how well this
+    /// sensor can measure it.
+    fn trust_among(&self, found: &[Self]) -> f32 {
+        let misfit = |own: &Self| own.error / own.tolerance;
+        let sure = found.iter().filter(|other| other.part == self.part && other.probability > SURE);
+        let usual = median(sure.map(misfit)).filter(|_| self.probability <= SURE);
+        usual.map_or(1.0, |usual| (WORSE * usual / misfit(self)).powi(2).min(1.0))
+    }
+
     /// Odds of being there that are under 1 are raised to the power [`DOUBT`].
     fn tempered(self) -> Self {
         let presence = self.presence().min(0.5);
@@ -98,10 +110,9 @@ pub(crate) struct Winner {
 impl Search<'_> {
     /// The last stage. A part is kept if its pose and its alternatives together are at least as likely as `least`.
     pub fn select(&self, candidates: &[Candidate], least: f32) -> Vec<PosedPart> {
-        self.winners(candidates, least)
-            .into_par_iter()
-            .map(|winner| self.polished(candidates, winner).tempered())
-            .collect()
+        let winners = self.winners(candidates, least).into_par_iter();
+        let found: Vec<PosedPart> = winners.map(|winner| self.polished(candidates, winner).tempered()).collect();
+        found.iter().map(|own| own.clone().doubted(own.trust_among(&found))).collect()
     }
 
     pub(crate) fn winners(&self, candidates: &[Candidate], least: f32) -> Vec<Winner> {

@@ -67,9 +67,15 @@ impl RangeImage {
     /// What `view` sees of a cloud whose points lie no more than about a pixel apart. A pixel has the mean depth of
     /// its points on the nearest surface.
     pub fn of_points(points: &[Vec3], view: View) -> Self {
-        let mut front = Canvas::new(view);
-        // Wider than a pixel, so that nothing shows through the gaps between them.
-        points.iter().for_each(|&point| front.square(point, 1.0, 0));
+        let (mut front, across) = (Canvas::new(view), [1, view.width, view.width + 1, view.width - 1]);
+        points.iter().for_each(|&point| front.square(point, 0.5, 0));
+        // Nothing may show through a gap between near points, but an outline must not grow either.
+        let nearest = front.depths.clone();
+        for (pixel, depth) in front.depths.iter_mut().enumerate() {
+            let at = |other: usize| nearest.get(other).copied().unwrap_or(f32::INFINITY);
+            let closed = across.map(|step| at(pixel + step).max(at(pixel.wrapping_sub(step))));
+            *depth = closed.into_iter().fold(*depth, f32::min);
+        }
         let is_in_front =
             |pixel: usize, depth: f32| (depth - front.depths[pixel]).abs() < SURFACE_PIXELS * depth / view.focal;
         let mut sums = vec![Vec2::ZERO; front.depths.len()];
@@ -81,8 +87,7 @@ impl RangeImage {
         }
         let own = |pixel: usize| sums.get(pixel).map(|sum| sum.x / sum.y).filter(|depth| !depth.is_nan());
         let between = |pixel: usize| {
-            let mut steps = [1, view.width, view.width + 1, view.width - 1].into_iter();
-            steps.find_map(|step| {
+            across.into_iter().find_map(|step| {
                 let both = [own(pixel + step)?, own(pixel.wrapping_sub(step))?];
                 both.iter().all(|&depth| is_in_front(pixel, depth)).then(|| both[0].midpoint(both[1]))
             })
