@@ -93,7 +93,7 @@ impl Search<'_> {
     }
 
     /// A pose that is nearly right, refined on a picture of the mesh and compared with the frame.
-    pub fn refined(&self, index: usize, mut pose: Affine3A) -> Option<Candidate> {
+    fn refined(&self, index: usize, mut pose: Affine3A) -> Option<Candidate> {
         let (part, mut pixels) = (self.parts[index], Vec::new());
         let tolerance = tolerance(self.frame, part.diameter, pose.translation.z);
         let (start, mut aspect) = (pose, part.render(&pose, part.diameter / PIXELS));

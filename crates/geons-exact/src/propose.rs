@@ -17,13 +17,13 @@ use crate::search::Search;
 
 /// Poses that each reference point gives for each part, in a search for few parts and for more.
 const PEAKS: [usize; 2] = [3, 2];
-/// In pixels.
+/// In pixels: how far round a found part nothing votes again.
 const RIM: usize = 4;
 /// Among n parts of one size, it keeps this times √n of them, so that many parts cost less each.
 const KEPT: f32 = 2.4;
 /// A pose with less [promise](Search::promise) is dropped.
 const LEAST_PROMISE: f32 = 0.25;
-/// The partners that a reference point has at most, in the same two cases.
+/// The partners that a reference point has at most, in a search for few parts and for more.
 const PARTNERS: [usize; 2] = [160, 90];
 const FEW_PARTS: usize = 6;
 const _: () = assert!(PARTNERS[0] <= MOST_PARTNERS);

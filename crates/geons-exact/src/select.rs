@@ -10,6 +10,7 @@ use crate::claims::Claims;
 use crate::contest::contests;
 use crate::evidence::tolerance;
 use crate::outline::BLUR;
+use crate::part::ExactPart;
 use crate::refine::{GRAZING, Points, Probe, step};
 use crate::search::Search;
 
@@ -20,8 +21,6 @@ const MOST_INSIDE: f32 = 0.1;
 const UNLIKELY_INSIDE: f32 = 0.004;
 /// Poses that lie within this share of the diameter from each other lend each other support.
 const NEAR: f32 = 0.25;
-/// A pose is right if its surface is within this share of the diameter from the true one. So is then a rival as near.
-const RIGHT: f32 = 0.1;
 /// Real frames hold more things that nearly fit than simulated ones do, so doubtful finds are doubted more.
 const DOUBT: f32 = 1.5;
 /// A find may fit this many times as badly as those of its part that have this probability, before it is doubted.
@@ -131,8 +130,10 @@ impl Search<'_> {
                 other.part == own.part && own.pixels.shares_with(&other.pixels).iter().all(|&share| share > 0.5)
             };
             if let Some(winner) = winners.iter_mut().find(is_other_pose) {
-                let is_new =
-                    |other: usize| !self.parts[own.part].is_within(candidates[other].pose, own.pose, RIGHT, 400);
+                // A rival that is right whenever the winner is says nothing new.
+                let is_new = |other: usize| {
+                    !self.parts[own.part].is_within(candidates[other].pose, own.pose, ExactPart::RIGHT, 400)
+                };
                 winner.alternatives.extend(is_new(winner.index).then_some((index, probability)));
             } else if own.pixels.shares_with(&claims)[0] < MOST_TAKEN
                 && !winners.iter().any(|winner| self.collide(own, &candidates[winner.index]))

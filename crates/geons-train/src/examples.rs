@@ -126,8 +126,13 @@ impl Examples {
 
     /// Without the exact parts.
     pub(crate) fn of_no_exact_part(&self) -> Self {
-        let learnt =
-            Self { objects: self.objects.iter().filter(|own| !own.is_exact).cloned().collect(), ..self.clone() };
+        let objects = self.objects.iter().filter(|own| !own.is_exact).cloned().collect();
+        let learnt = Self {
+            categories: self.categories.clone(),
+            objects,
+            background: self.background.clone(),
+            notes: Vec::new(),
+        };
         learnt.of_categories(|category| learnt.objects.iter().any(|own| own.category == category))
     }
 

@@ -94,10 +94,10 @@ impl Backdrop {
             .is_some_and(|(_, plane, offset)| (plane.normal.dot(point) - offset).abs() < reach)
     }
 
-    /// The patches up to `reach` away along each axis.
-    fn around(&self, patch: usize, reach: usize) -> impl Iterator<Item = usize> + use<> {
+    /// A patch and its eight neighbours.
+    fn around(&self, patch: usize) -> impl Iterator<Item = usize> + use<> {
         let (columns, rows) = (self.columns, self.nearest.len() / self.columns);
-        let span = move |middle: usize, count: usize| middle.saturating_sub(reach)..(middle + reach + 1).min(count);
+        let span = move |middle: usize, count: usize| middle.saturating_sub(1)..(middle + 2).min(count);
         span(patch / columns, rows).flat_map(move |row| span(patch % columns, columns).map(move |x| row * columns + x))
     }
 
@@ -122,7 +122,7 @@ impl Backdrop {
                     normal = if fitted.dot(mean).abs() > ALIGNED { fitted * fitted.dot(mean).signum() } else { mean };
                 }
                 let center = moments.mean();
-                for other in self.around(index, 1) {
+                for other in self.around(index) {
                     let Some(new) = (!is_taken[other]).then(|| flat(other)).flatten() else { continue };
                     let rise = |from: Vec3| normal.dot(new.position - from).abs();
                     if new.normal.dot(normal) > ALIGNED - slack(&new) / width(&new)
@@ -160,7 +160,7 @@ impl Backdrop {
         let length = |own: &(u32, f32)| self.planes[own.0 as usize].length;
         let widened = |index: usize| {
             let longest = self
-                .around(index, 1)
+                .around(index)
                 .filter_map(|other| self.nearest[other])
                 .max_by(|a, b| length(a).total_cmp(&length(b)))?;
             Some(self.nearest[index].filter(|own| length(own) > 0.2 * length(&longest)).unwrap_or(longest))

@@ -63,6 +63,9 @@ pub struct ExactPart {
 }
 
 impl ExactPart {
+    /// A pose is right if its surface lies nowhere farther from the true one than this share of the diameter.
+    pub const RIGHT: f32 = 0.1;
+
     /// `None` if the mesh shows no surface. Its corners must be finite.
     pub fn new(mesh: &Mesh) -> Option<Self> {
         let (low, high) = mesh.bounds();

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use geons_detect::exact::KnownPart;
 use geons_detect::{Detector, FindOptions, Object};
 use geons_error::{Error, Result};
+use geons_exact::ExactPart;
 use geons_io::{CameraSource, ReadOptions, Unit, read, read_json, visible_entries};
 use geons_surface::Control;
 use geons_surface::statistics::median;
@@ -17,8 +18,6 @@ use crate::examples::Examples;
 use crate::progress::each;
 use crate::tally::SceneScores;
 
-/// A pose is right if its surface lies nowhere farther from the true one than this share of the diameter.
-const RIGHT: f32 = 0.1;
 /// A part that shows less than this share of itself is not owed.
 const LEAST_VISIBLE: f32 = 0.4;
 
@@ -197,7 +196,7 @@ fn compared(
         (index, [mean, greatest, truth.translation.distance(found.translation)])
     });
     let nearest = errors.min_by(|a, b| a.1[1].total_cmp(&b.1[1]));
-    let taken = nearest.filter(|own| own.1[1] < RIGHT * known.part.diameter).map(|own| left.remove(own.0));
+    let taken = nearest.filter(|own| own.1[1] < ExactPart::RIGHT * known.part.diameter).map(|own| left.remove(own.0));
     let [mean_error, greatest_error, center_error] = [0, 1, 2].map(|index| nearest.map(|own| own.1[index]));
     let (file, category, probability) = (file.into(), known.category.clone(), object.probability);
     let (is_right, counts) = (taken.is_some(), taken.is_none_or(|own| own.1));
