@@ -135,7 +135,7 @@ impl Reading {
             if self.camera.len() > 1 {
                 return Err(geons::Error::from(stereo::Error::NoRightImage).in_file(path));
             }
-            return Ok(geons::scan::read(path, &options)?);
+            return geons::read(path, &options, control);
         };
         let unit = options.unit.or(self.unit_is_auto().then(Unit::default));
         let options = self.rig.options(self.camera_name.as_deref(), unit, self.crop);
@@ -156,6 +156,24 @@ impl Reading {
             depth_units_per_metre: self.depth_units_per_metre,
             crop: self.crop,
         }
+    }
+}
+
+/// One camera's frames.
+#[derive(Args)]
+pub struct Frames {
+    /// A folder that Stray Scanner saved, or a TUM or BOP sequence; or one camera's depth images with --camera, or its clouds, in the order in which they were taken
+    #[arg(required = true)]
+    pub frames: Vec<PathBuf>,
+    /// A JSON list with each frame's world_from_camera as four rows, or null [default: the folder's own poses]
+    #[arg(long, value_name = "FILE")]
+    pub poses: Option<PathBuf>,
+}
+
+impl Frames {
+    /// The files that these arguments name, which are inputs too.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.frames.iter().chain(&self.poses).map(PathBuf::as_path)
     }
 }
 

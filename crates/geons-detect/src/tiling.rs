@@ -147,6 +147,7 @@ fn subset(scan: &Scan, members: &[u32]) -> Scan {
         colors: some(&scan.colors, members),
         noise: some(&scan.noise, members),
         stations: stations.zip(ends).filter(|(station, end)| station.first_point < *end).map(|pair| pair.0).collect(),
+        views: scan.views.clone(),
         is_unit_stated: scan.is_unit_stated,
         ..Scan::default()
     }

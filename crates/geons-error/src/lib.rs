@@ -57,7 +57,9 @@ pub enum Error {
     TooFewToTune,
     #[error(transparent)]
     Gpu(#[from] geons_learn::GpuError),
-    #[error("only what one depth camera saw at one time can be tracked in, not a mesh or a scan from all round")]
+    #[error(
+        "only what one depth camera saw at one time can be tracked in or fused, not a mesh or a scan from all round"
+    )]
     NotOneView,
     #[error(
         "world_from_camera is not a turn and a shift\nGive four rows, with the shift in the last column, and no scale or mirror."

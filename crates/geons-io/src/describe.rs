@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::file::open;
 use crate::formats::has_extension;
 use crate::read::contents;
-use crate::{Bounds, Calibration, Format, Grid, ReadOptions, Unit};
+use crate::{Bounds, Calibration, Format, Grid, Layout, ReadOptions, Sequence, Unit};
 
 /// What a file holds.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -16,6 +16,15 @@ pub enum Description {
     Scan(ScanDescription),
     /// A camera file.
     Calibration(Calibration),
+    /// A capture's folder.
+    Capture {
+        /// What saved it.
+        layout: Layout,
+        /// How many depth images it has.
+        frames: usize,
+        /// How many of those have a pose.
+        posed_frames: usize,
+    },
 }
 
 /// A scan in the file's own numbers; a depth image's are metres.
@@ -43,8 +52,13 @@ pub struct ScanDescription {
     pub unit: Option<Unit>,
 }
 
-/// Reads a scan or a camera file and sums it up.
+/// Reads a scan, a camera file or a capture's folder and sums it up.
 pub fn describe(path: &Path, options: &ReadOptions) -> Result<Description> {
+    if path.is_dir() {
+        let Sequence { layout, frames, .. } = Sequence::open(&[path], None, options)?;
+        let posed_frames = frames.iter().filter(|frame| frame.world_from_camera.is_some()).count();
+        return Ok(Description::Capture { layout, frames: frames.len(), posed_frames });
+    }
     summarise(&open(path)?, path, options).map_err(|error| error.in_file(path))
 }
 

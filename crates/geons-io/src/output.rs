@@ -7,6 +7,7 @@ use std::path::Path;
 use atomic_write_file::AtomicWriteFile;
 
 use crate::error::{Error, Result};
+use crate::sequence::is_read_from;
 
 /// Creates or replaces `path` with all that `write` writes, or leaves it as it was.
 ///
@@ -29,9 +30,15 @@ pub fn write_atomically(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::R
     written.map_err(|cause| Error::from(cause).at("cannot write").in_file(path))
 }
 
-/// An error if `output` is one of `inputs`, under any name or link. Call it before the work starts.
+/// An error if `output` is one of `inputs`, under any name or link, or a file of a capture among them. Call it before the work starts.
 pub fn refuse_overwriting(output: &Path, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
-    let is_output = |input: &Path| input.is_file() && same_file::is_same_file(input, output).unwrap_or(false);
+    let is_output = |input: &Path| {
+        if input.is_file() {
+            same_file::is_same_file(input, output).unwrap_or(false)
+        } else {
+            is_read_from(input, output)
+        }
+    };
     if output.is_file() && inputs.into_iter().any(|input| is_output(input.as_ref())) {
         let error = Error::new("this output is also an input, and would be overwritten");
         return Err(error.advise("Give the output another name.").in_file(output));

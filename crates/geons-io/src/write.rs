@@ -35,11 +35,17 @@ pub fn write_ply(out: &mut dyn Write, scan: &Scan, labels: Option<&[i32]>) -> io
     if scan.unscaled {
         writeln!(out, "comment geons unscaled")?;
     }
-    // A line takes under 128 bytes, and the header must stay readable.
-    for station in scan.stations.iter().filter(|_| scan.stations.len() < limits::HEADER_BYTES / 128) {
+    // A line takes under 128 bytes, and the header must stay readable with the views too.
+    for station in scan.stations.iter().filter(|_| scan.stations.len() < limits::HEADER_BYTES / 160) {
         let first = renumbered.iter().skip(station.first_point).find_map(|&index| index).unwrap_or(valid);
         let DVec3 { x, y, z } = scan.origin + station.viewpoint.as_dvec3();
         writeln!(out, "comment geons station {first} {x:?} {y:?} {z:?}")?;
+    }
+    for view in &scan.views {
+        let DVec3 { x, y, z } = scan.origin + view.viewpoint.as_dvec3();
+        write!(out, "comment geons view {x:?} {y:?} {z:?}")?;
+        view.rotation.to_array().iter().chain(view.half_sides.as_ref()).try_for_each(|own| write!(out, " {own:?}"))?;
+        writeln!(out)?;
     }
     writeln!(out, "element vertex {valid}")?;
     let properties: [(bool, &str, &[&str]); 5] = [

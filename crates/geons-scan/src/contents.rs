@@ -4,9 +4,9 @@ use glam::{DVec3, Vec3};
 use rayon::prelude::*;
 
 use crate::error::{Error, Result};
-use crate::limits::{ITEMS_PER_TASK, tabulate};
+use crate::limits::{self, ITEMS_PER_TASK, tabulate};
 use crate::origin::Bulk;
-use crate::{Bounds, Grid, Scan, Station, Unit};
+use crate::{Bounds, Frustum, Grid, Scan, Station, Unit};
 
 /// A cloud or a mesh as a parser fills it in. The lists are as in [`Scan`].
 #[derive(Default)]
@@ -27,6 +27,8 @@ pub struct Contents {
     pub grid: Option<Grid>,
     /// Each station's first point and viewpoint.
     pub stations: Vec<(usize, DVec3)>,
+    /// Each view's viewpoint, and the rest of it.
+    pub views: Vec<(DVec3, Frustum)>,
     /// Set where the file says.
     pub unit: Option<Unit>,
     /// Whether the file says that its lengths are in no known unit.
@@ -135,9 +137,11 @@ impl Contents {
         triangles.retain(|corners| corners.iter().all(|&corner| !points[corner as usize].x.is_nan()));
         let stations = self.stations.iter().map(|&(first_point, at)| Station { first_point, viewpoint: local(at) });
         let stations = stations.filter(|station| station.viewpoint.is_finite()).collect();
+        let views = self.views.iter().map(|&(at, view)| Frustum { viewpoint: local(at), ..view });
+        let views = views.filter(Frustum::is_valid).collect();
         let Self { normals, colors, grid, mut noise, .. } = self;
         update(&mut noise, |noise| noise * unit.metres() as f32);
-        Ok(Scan { origin, points, normals, colors, triangles, grid, stations, noise, unscaled, is_unit_stated })
+        Ok(Scan { origin, points, normals, colors, triangles, grid, stations, views, noise, unscaled, is_unit_stated })
     }
 
     /// Whether the coordinates on an axis have been 32-bit floats. Text may hold more digits than its header claims.
@@ -164,6 +168,7 @@ impl Scan {
         update(&mut self.points, |point| point * metres_per_unit);
         update(&mut self.noise, |noise| noise * metres_per_unit);
         self.stations.iter_mut().for_each(|station| station.viewpoint *= metres_per_unit);
+        self.views.iter_mut().for_each(|view| view.viewpoint *= metres_per_unit);
         self.unscaled = false;
     }
 
@@ -177,6 +182,8 @@ impl Scan {
             && self.triangles.as_flattened().iter().all(|&corner| (corner as usize) < count)
             && self.grid.is_none_or(|grid| grid.width.checked_mul(grid.height) == Some(count))
             && self.stations.is_sorted_by_key(|station| station.first_point)
+            && self.views.len() <= limits::VIEWS
+            && self.views.iter().all(Frustum::is_valid)
     }
 }
 

@@ -13,6 +13,7 @@ pub mod limits;
 mod mesh;
 mod option;
 mod origin;
+mod rigid;
 mod scan;
 mod unit;
 
@@ -27,5 +28,6 @@ pub use interpretation::{Interpretation, Optics};
 pub use lens::Lens;
 pub use mesh::Mesh;
 pub use option::{BadOption, Remedy};
-pub use scan::{Grid, Scan, Station};
+pub use rigid::rigid;
+pub use scan::{Frustum, Grid, Scan, Station};
 pub use unit::Unit;

@@ -12,6 +12,8 @@ pub const ASSETS: usize = 1000;
 pub const POINTS: usize = 500_000_000;
 /// Triangles in one file.
 pub const TRIANGLES: usize = 500_000_000;
+/// Views that a fused scan names: the search draws a depth map for each.
+pub const VIEWS: usize = 64;
 /// Values that one point has.
 pub const VALUES_PER_POINT: usize = 1 << 16;
 /// Pixels in a depth image or a photo.

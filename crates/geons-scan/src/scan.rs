@@ -1,4 +1,4 @@
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Quat, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 /// A point cloud, a mesh or a back-projected depth image, in metres.
@@ -18,6 +18,9 @@ pub struct Scan {
     pub grid: Option<Grid>,
     /// Where the sensor stood, ordered by `first_point`. Empty where that is unknown.
     pub stations: Vec<Station>,
+    /// For a scan that was fused from many frames: some of those, which together saw it. The space between each and
+    /// the points that it faces is free. Empty for any other scan.
+    pub views: Vec<Frustum>,
     /// Each point's expected error along its line of sight, as a standard deviation. Empty where that is unknown.
     #[serde(skip)]
     pub noise: Vec<f32>,
@@ -45,6 +48,25 @@ pub struct Station {
     pub first_point: usize,
     /// Measured from [`Scan::origin`].
     pub viewpoint: Vec3,
+}
+
+/// What a camera took in.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Frustum {
+    /// Measured from [`Scan::origin`].
+    pub viewpoint: Vec3,
+    /// From the camera's axes, x right, y down and z forward, to the scan's.
+    pub rotation: Quat,
+    /// Half the width and half the height that it took in at a depth of 1.
+    pub half_sides: Vec2,
+}
+
+impl Frustum {
+    /// Whether a camera can have it.
+    pub fn is_valid(&self) -> bool {
+        let is_open = self.half_sides.cmpgt(Vec2::splat(1e-3)).all() && self.half_sides.max_element() < 10.0;
+        self.viewpoint.is_finite() && self.rotation.is_normalized() && is_open
+    }
 }
 
 impl Scan {

@@ -1,5 +1,6 @@
 //! The one renderer: a depth buffer that remembers what each pixel shows.
 
+use geons_scan::Frustum;
 use glam::{Affine3A, Mat3, Vec2, Vec3};
 
 /// A pinhole camera: x right, y down, z forward. Pixel (0, 0) is the centre of the top left pixel.
@@ -23,6 +24,34 @@ impl View {
         let forward = forward.normalize_or(Vec3::Z);
         let right = forward.cross(up).try_normalize().unwrap_or_else(|| forward.any_orthonormal_vector());
         Affine3A::from_mat3_translation(Mat3::from_cols(right, forward.cross(right), forward), eye).inverse()
+    }
+
+    /// A camera at `eye` that just takes in `points`; `None` if none can. `focal_for` is given its sides at a focal
+    /// length of 1.
+    pub fn round(
+        eye: Vec3,
+        points: impl Iterator<Item = Vec3> + Clone,
+        focal_for: impl Fn(Vec2) -> f32,
+    ) -> Option<Self> {
+        let ahead: Vec3 = points.clone().map(|point| (point - eye).normalize_or_zero()).sum();
+        let camera_from_scene = Self::aim(eye, ahead, Vec3::NEG_Y);
+        let unit = Self { camera_from_scene, focal: 1.0, principal: Vec2::ZERO, width: 0, height: 0 };
+        let (mut low, mut high) = (Vec2::INFINITY, Vec2::NEG_INFINITY);
+        for at in points.map(|point| unit.project(point)) {
+            (at.z > 0.0 && at.truncate().length() < 3.0).then_some(())?;
+            (low, high) = (low.min(at.truncate() - 0.02), high.max(at.truncate() + 0.02));
+        }
+        let focal = focal_for(high - low);
+        let size = ((high - low) * focal).as_uvec2() + 1;
+        Some(Self { focal, principal: -low * focal, width: size.x as usize, height: size.y as usize, ..unit })
+    }
+
+    /// The camera of a frustum, with this focal length.
+    pub fn of_frustum(frustum: &Frustum, focal: f32) -> Self {
+        let camera_from_scene = Affine3A::from_rotation_translation(frustum.rotation, frustum.viewpoint).inverse();
+        let principal = frustum.half_sides * focal;
+        let size = (2.0 * principal).as_uvec2() + 1;
+        Self { camera_from_scene, focal, principal, width: size.x as usize, height: size.y as usize }
     }
 
     /// The pixel's x and y, and the depth.

@@ -136,7 +136,8 @@ impl Surface {
                 sample.noise = sample.noise.max(expected_noise(sample, scan, point).unwrap_or(0.0));
             });
         }
-        let oriented = !scan.stations.is_empty() || (!scan.normals.is_empty() && signs_agree(&samples, &neighbours));
+        let has_signs = !scan.normals.is_empty() && (!scan.views.is_empty() || signs_agree(&samples, &neighbours));
+        let oriented = !scan.stations.is_empty() || has_signs;
         Self { origin: scan.origin, samples, neighbours, points, oriented, starts: voxels.starts, input }
     }
 

@@ -34,6 +34,7 @@ mod evaluate;
 mod model;
 mod model_file;
 pub mod output;
+mod sequence;
 mod summary;
 
 pub use assets::{Assets, MOST_ASSETS, Placements};
@@ -57,6 +58,7 @@ pub use geons_detect::{
     TrackedObject, Tracker,
 };
 pub use geons_error::{AssetFault, Error, ModelFault, Result};
+pub use geons_fuse::{FuseOptions, Fusion};
 pub use geons_io as scan;
 pub use geons_io::{BadOption, Remedy};
 pub use geons_learn as learn;
@@ -74,4 +76,5 @@ pub use geons_train::{
 };
 pub use model::{Model, train};
 pub use model_file::{ModelSource, TrainChanges};
+pub use sequence::{Fused, each_frame, fuse, read};
 pub use summary::{CategorySummary, ModelSummary};

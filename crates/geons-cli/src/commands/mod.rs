@@ -2,6 +2,7 @@ mod classify;
 mod demo;
 mod evaluate;
 mod find;
+mod fuse;
 mod info;
 mod papers;
 mod photos;
@@ -29,6 +30,8 @@ pub enum Command {
     Find(find::Find),
     /// Follow objects from frame to frame
     Track(track::Track),
+    /// Make one scan from depth frames and their poses
+    Fuse(fuse::Fuse),
     /// Cross-validate examples, or score a model on labelled scenes
     Evaluate(evaluate::Evaluate),
     /// Make a cloud from a folder of photos
@@ -53,6 +56,7 @@ impl Command {
             Self::Stereo(command) => command.run(console),
             Self::Photos(command) => command.run(console),
             Self::Track(command) => command.run(console),
+            Self::Fuse(command) => command.run(console),
             Self::Simulate(command) => command.run(console),
             Self::Reproduce(command) => command.run(console),
             Self::Info(command) => command.run(console),

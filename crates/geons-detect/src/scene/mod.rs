@@ -26,4 +26,4 @@ pub use self::segments::NO_PART;
 pub(crate) use self::segments::Segments;
 pub use self::supports::Support;
 pub(crate) use self::views::{ExactScene, Views, from_station};
-pub(crate) use self::visibility::{VisibilityMap, view_round};
+pub(crate) use self::visibility::VisibilityMap;

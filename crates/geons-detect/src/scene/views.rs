@@ -7,7 +7,6 @@ use geons_surface::{Canvas, Extent, Surface, View};
 use glam::{IVec3, Vec2, Vec3};
 
 use super::viewpoint::viewpoint;
-use super::visibility::view_round;
 
 /// The most pixels along a side of a depth map that is drawn.
 const WIDEST: f32 = 1400.0;
@@ -97,7 +96,7 @@ impl Views {
 pub(crate) fn from_station(points: Vec<Vec3>, eye: Vec3) -> Option<(Mesh, Vec<View>)> {
     let rays: Vec<Vec3> = points.iter().map(|&point| (point - eye).normalize_or(Vec3::NAN)).collect();
     let focal = (SPACINGS * Extent::of(&rays)?.spacing).recip();
-    let one = view_round(eye, spread(&points, 4099).copied(), |sides| focal.min(WIDEST / sides.max_element()));
+    let one = View::round(eye, spread(&points, 4099).copied(), |sides| focal.min(WIDEST / sides.max_element()));
     let side = (2.6 * focal).min(WIDEST);
     let face = |way: Vec3| square_view(eye, way, side / 2.6, side);
     let views = one

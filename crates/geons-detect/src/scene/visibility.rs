@@ -21,7 +21,7 @@ impl VisibilityMap {
         let ahead: Vec3 = some.clone().map(|sample| (sample.position - viewpoint).normalize_or_zero()).sum();
         let pixel = median(some.clone().map(|sample| sample.spacing() / sample.position.distance(viewpoint)))?;
         let focal_for = |sides: Vec2| (1.2 / pixel).min(WIDEST / sides.max_element());
-        let mut canvas = Canvas::new(view_round(viewpoint, some.map(|sample| sample.position), focal_for)?);
+        let mut canvas = Canvas::new(View::round(viewpoint, some.map(|sample| sample.position), focal_for)?);
         let focal = canvas.view.focal;
         for sample in &surface.samples {
             let radius = 0.62 * sample.spacing() * focal / sample.position.distance(viewpoint);
@@ -38,24 +38,4 @@ impl VisibilityMap {
         let depth = self.canvas.view.pixel_at(at).map_or(f32::INFINITY, |pixel| self.canvas.depths[pixel]);
         if depth.is_finite() { depth - at.z } else { f32::NAN }
     }
-}
-
-/// A camera at `eye` that just takes in `points`; `None` if none can. `focal_for` is given its sides at a focal length
-/// of 1.
-pub(crate) fn view_round(
-    eye: Vec3,
-    points: impl Iterator<Item = Vec3> + Clone,
-    focal_for: impl Fn(Vec2) -> f32,
-) -> Option<View> {
-    let ahead: Vec3 = points.clone().map(|point| (point - eye).normalize_or_zero()).sum();
-    let camera_from_scene = View::aim(eye, ahead, Vec3::NEG_Y);
-    let unit = View { camera_from_scene, focal: 1.0, principal: Vec2::ZERO, width: 0, height: 0 };
-    let (mut low, mut high) = (Vec2::INFINITY, Vec2::NEG_INFINITY);
-    for at in points.map(|point| unit.project(point)) {
-        (at.z > 0.0 && at.truncate().length() < 3.0).then_some(())?;
-        (low, high) = (low.min(at.truncate() - 0.02), high.max(at.truncate() + 0.02));
-    }
-    let focal = focal_for(high - low);
-    let size = ((high - low) * focal).as_uvec2() + 1;
-    Some(View { focal, principal: -low * focal, width: size.x as usize, height: size.y as usize, ..unit })
 }

@@ -3,14 +3,13 @@
 use std::f32::consts::TAU;
 
 use geons_shapes::OrientedPoint;
-use geons_surface::Canvas;
 use geons_surface::statistics::Moments;
+use geons_surface::{Canvas, View};
 use glam::{Affine3A, Quat, Vec2, Vec3};
 use nalgebra::{Matrix6, Vector6};
 
 use super::frame::Frame;
 use crate::pose::Symmetry;
-use crate::scene::view_round;
 
 /// How far a point may lie from the surface and agree with it, as a share of the object's diagonal.
 const TOLERANCE: f32 = 0.025;
@@ -193,8 +192,9 @@ impl Body {
         let cosine = |point: &OrientedPoint| point.normal.dot((eye - point.position).normalize_or_zero());
         let mut facing: Vec<OrientedPoint> = self.points.iter().filter(|point| cosine(point) > 0.0).copied().collect();
         let focal = (1.5 * eye.length() / self.spacing).min(64.0 * eye.length() / self.diagonal);
-        let view = (!facing.is_empty())
-            .then(|| view_round(eye, facing.iter().map(|p| p.position), |sides| focal.min(96.0 / sides.max_element())));
+        let view = (!facing.is_empty()).then(|| {
+            View::round(eye, facing.iter().map(|p| p.position), |sides| focal.min(96.0 / sides.max_element()))
+        });
         let Some(view) = view.flatten() else { return Vec::new() };
         let mut canvas = Canvas::new(view);
         facing.iter().for_each(|point| canvas.square(point.position, 1.0, 0));

@@ -5,8 +5,6 @@ use geons_surface::statistics::spread;
 use geons_surface::{Canvas, View};
 use glam::{Vec2, Vec3};
 
-use crate::scene::view_round;
-
 /// The map has a pixel for about this many of the frame's, so that it has no holes.
 const POINTS_A_PIXEL: f32 = 2.5;
 /// No more of a large frame is looked at.
@@ -30,7 +28,7 @@ impl<'a> Frame<'a> {
         let view = if some.is_empty() {
             View { camera_from_scene: Default::default(), focal: 1.0, principal: Vec2::ZERO, width: 0, height: 0 }
         } else {
-            view_round(eye, some.iter().copied(), |sides| (pixels / sides.element_product()).sqrt())?
+            View::round(eye, some.iter().copied(), |sides| (pixels / sides.element_product()).sqrt())?
         };
         let mut canvas = Canvas::new(view);
         for (index, &point) in scan.points.iter().enumerate().step_by(step) {

@@ -1,9 +1,8 @@
 //! A depth map in a pinhole camera, so that what was seen along a ray is one lookup.
 
-use geons_scan::{Grid, Scan};
-use geons_surface::statistics::spread;
-use geons_surface::{Canvas, View};
-use glam::{Affine3A, DVec2, Vec2, Vec3, Vec3A};
+use geons_scan::Scan;
+use geons_surface::{Canvas, Pinhole, View};
+use glam::{Affine3A, Vec2, Vec3, Vec3A};
 
 /// Points that lie within this many pixels' widths behind the nearest are on its surface.
 const SURFACE_PIXELS: f32 = 5.0;
@@ -24,30 +23,12 @@ pub struct RangeImage {
 impl RangeImage {
     /// The image of an organised scan, if it is in its camera's frame and a pinhole explains it to half a pixel.
     pub fn of_grid(scan: &Scan) -> Option<Self> {
-        let (grid @ Grid { width, height }, eye) = (scan.grid?, scan.sole_viewpoint()?);
         // A step that is prime to any usual width, or the pixels would lie in a few columns.
-        let seen = scan.points.iter().enumerate().step_by(if scan.points.len() > 50_000 { 101 } else { 1 });
-        let seen: Vec<(DVec2, DVec2)> = (seen.map(|(index, &point)| (grid.pixel(index), point - eye)))
-            .filter(|(_, point)| point.is_finite())
-            .map(|((x, y), point)| ((point.truncate() / point.z).as_dvec2(), DVec2::new(x as f64, y as f64)))
-            .collect();
-        let mean = |value: &dyn Fn(DVec2, DVec2) -> DVec2| {
-            seen.iter().map(|&(slope, pixel)| value(slope, pixel)).sum::<DVec2>() / seen.len() as f64
-        };
-        let (middle_slope, middle_pixel) = (mean(&|slope, _| slope), mean(&|_, pixel| pixel));
-        let focal =
-            mean(&|slope, pixel| (slope - middle_slope) * pixel) / mean(&|slope, _| (slope - middle_slope) * slope);
-        let principal = middle_pixel - focal * middle_slope;
-        let fits = spread(&seen, 512).all(|&(slope, pixel)| (slope * focal + principal).abs_diff_eq(pixel, 0.5));
-        let is_ahead = spread(&scan.points, 1021).all(|point| point.z > eye.z || !point.is_finite());
-        (fits && is_ahead && focal.cmpgt(DVec2::ZERO).all() && scan.points.len() == width * height).then(|| Self {
-            scan_from_camera: Affine3A::from_translation(eye),
-            focal: focal.as_vec2(),
-            principal: principal.as_vec2(),
-            width,
-            height,
-            depths: scan.points.iter().map(|point| point.z - eye.z).collect(),
-        })
+        let step = if scan.points.len() > 50_000 { 101 } else { 1 };
+        let (Pinhole { focal, principal, width, height, .. }, eye) =
+            (Pinhole::of_grid(scan, step)?, scan.sole_viewpoint()?);
+        let depths = scan.points.iter().map(|point| point.z - eye.z).collect();
+        Some(Self { scan_from_camera: Affine3A::from_translation(eye), focal, principal, width, height, depths })
     }
 
     /// What was drawn on a canvas.

@@ -1,8 +1,9 @@
-use glam::DVec3;
+use glam::{DQuat, DVec2, DVec3, Vec3};
 
 use crate::error::{Error, Result, bail, quoted};
 use crate::formats::columns::{ByteOrder, Scalar};
 use crate::formats::lines::{Lines, count, numbers};
+use crate::{Frustum, limits};
 
 pub(super) struct Header<'a> {
     /// `None` for ASCII.
@@ -10,6 +11,8 @@ pub(super) struct Header<'a> {
     pub elements: Vec<Element<'a>>,
     /// From `comment geons station FIRST X Y Z`.
     pub stations: Vec<(usize, DVec3)>,
+    /// From `comment geons view X Y Z QX QY QZ QW HALF_WIDTH HALF_HEIGHT`.
+    pub views: Vec<(DVec3, Frustum)>,
     /// From `comment geons unscaled`.
     pub unscaled: bool,
 }
@@ -35,6 +38,7 @@ impl<'a> Header<'a> {
         }
         lines.header_words("end_header")?;
         let (mut order, mut elements, mut stations, mut unscaled) = (None, Vec::new(), Vec::new(), false);
+        let mut views = Vec::new();
         loop {
             match lines.header_words("end_header")?[..] {
                 [b"end_header"] => break,
@@ -45,17 +49,33 @@ impl<'a> Header<'a> {
                 [b"comment", b"geons", b"station", first, x, y, z] => {
                     stations.push(station(first, [x, y, z]).map_err(|error| lines.locate(error))?)
                 }
+                [b"comment", b"geons", b"view", ref words @ ..] => {
+                    views.push(view(words).map_err(|error| lines.locate(error))?)
+                }
                 ref words => declare(words, &mut elements).map_err(|error| lines.locate(error))?,
             }
         }
         let order = order.ok_or_else(|| Error::new("the header has no `format` line"))?;
+        limits::check(views.len(), limits::VIEWS, "views")?;
         stations.sort_by_key(|&(first_point, _)| first_point);
-        Ok(Self { order, elements, stations, unscaled })
+        Ok(Self { order, elements, stations, views, unscaled })
     }
 }
 
 fn station(first_point: &[u8], viewpoint: [&[u8]; 3]) -> Result<(usize, DVec3)> {
     Ok((count(first_point)?, DVec3::from_slice(numbers(&mut viewpoint.into_iter(), &mut [0.0; 3])?)))
+}
+
+fn view(words: &[&[u8]]) -> Result<(DVec3, Frustum)> {
+    let &[x, y, z, qx, qy, qz, qw, width, height] = numbers(&mut words.iter().copied(), &mut [0.0; 10])? else {
+        bail!("a view has nine numbers");
+    };
+    let (rotation, half_sides) = (DQuat::from_xyzw(qx, qy, qz, qw).as_quat(), DVec2::new(width, height).as_vec2());
+    let view = Frustum { viewpoint: Vec3::ZERO, rotation, half_sides };
+    if !view.is_valid() {
+        bail!("no camera has this view");
+    }
+    Ok((DVec3::new(x, y, z), view))
 }
 
 fn declare<'a>(words: &[&'a [u8]], elements: &mut Vec<Element<'a>>) -> Result<()> {

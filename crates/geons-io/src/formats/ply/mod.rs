@@ -38,7 +38,7 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Contents> {
             _ => body.walk(element, |_, _| Ok(()))?,
         }
     }
-    (contents.stations, contents.unscaled) = (header.stations, header.unscaled);
+    (contents.stations, contents.views, contents.unscaled) = (header.stations, header.views, header.unscaled);
     if let Some((viewpoint, size)) = camera {
         contents.set_sensor(viewpoint, size);
     }
