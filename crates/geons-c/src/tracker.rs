@@ -20,7 +20,7 @@ pub struct GeonsTracker {
     list: GeonsObjects,
 }
 
-/// An object that keeps its id, category and size.
+/// An object that keeps its id.
 #[repr(C)]
 pub struct GeonsObject {
     pub id: u64,
@@ -96,7 +96,7 @@ pub unsafe extern "C" fn geons_tracker_update<'a>(
         let GeonsTracker { tracker, categories, objects, list } = tracker.ok_or("the tracker is NULL")?;
         // SAFETY: the caller's promise.
         let rows = (!world_from_camera.is_null()).then(|| unsafe { items(world_from_camera, 16) }).transpose()?;
-        let pose = rows.map_or(DMat4::IDENTITY, |rows| DMat4::from_cols_slice(rows).transpose());
+        let pose = rows.map(|rows| DMat4::from_cols_slice(rows).transpose());
         let converted = |TrackedObject { id, state, object }| GeonsObject {
             id,
             category: categories.iter().find(|own| own.0 == object.name()).map_or(c"", |own| &own.1).as_ptr(),
@@ -107,8 +107,7 @@ pub unsafe extern "C" fn geons_tracker_update<'a>(
             probability: object.probability,
             is_tracked: (state == State::Tracked).into(),
         };
-        *objects =
-            tracker.update_in_world(&frame.ok_or("the frame is NULL")?.0, pose)?.into_iter().map(converted).collect();
+        *objects = tracker.update_at(&frame.ok_or("the frame is NULL")?.0, pose)?.into_iter().map(converted).collect();
         *list = GeonsObjects { items: objects.as_ptr(), count: objects.len() };
         Ok(&*list)
     })

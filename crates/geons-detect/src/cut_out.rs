@@ -37,7 +37,7 @@ fn cut_out(scan: &Scan) -> Result<Option<Scan>> {
     }
     let Scene { graph, surface, part_of, visibility, .. } = Scene::of_segments(segments, scale, None);
     let table = graph.supports.iter().filter(|support| support.plane.normal.dot(graph.up) > 0.95);
-    let looked_at = visibility.map(|visibility| (visibility.viewpoint, visibility.ahead));
+    let looked_at = visibility.sole().map(|visibility| (visibility.viewpoint, visibility.ahead));
 
     let prominence = |heap: &[usize]| {
         let moments = Moments::weighted(graph.parts_of(heap).map(|part| (part.center, part.area)));

@@ -1,5 +1,7 @@
 //! All that has been learnt, at one scale or two. `search` has what is done with it.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use crate::catalogue::Catalogue;
@@ -9,12 +11,12 @@ use crate::part_detector::PartDetector;
 use crate::pose::Template;
 use crate::scale::Scale;
 
-/// All that a search needs to know of some categories.
+/// All that a search needs to know of some categories. A clone shares most of it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Detector {
     categories: Vec<String>,
-    pub(crate) parts: Option<PartDetector>,
-    pub(crate) furniture: Option<FurnitureDetector>,
+    pub(crate) parts: Option<Arc<PartDetector>>,
+    pub(crate) furniture: Option<Arc<FurnitureDetector>>,
     /// A model file stores it apart.
     #[serde(skip)]
     pub(crate) exact: ExactDetector,
@@ -24,7 +26,12 @@ impl Detector {
     /// `categories` are those of both, in the order that users see. There must be at least one of the two, or else
     /// [exact parts](Self::with_exact).
     pub fn new(categories: Vec<String>, parts: Option<PartDetector>, furniture: Option<FurnitureDetector>) -> Self {
-        Self { categories, parts, furniture, exact: ExactDetector::default() }
+        Self {
+            categories,
+            parts: parts.map(Arc::new),
+            furniture: furniture.map(Arc::new),
+            exact: ExactDetector::default(),
+        }
     }
 
     /// With these exact parts in place of its own. A category that is new comes last.
@@ -47,12 +54,12 @@ impl Detector {
 
     /// What finds the categories that are not furniture.
     pub fn parts(&self) -> Option<&PartDetector> {
-        self.parts.as_ref()
+        self.parts.as_deref()
     }
 
     /// What finds the furniture.
     pub fn furniture(&self) -> Option<&FurnitureDetector> {
-        self.furniture.as_ref()
+        self.furniture.as_deref()
     }
 
     /// One for each scale, the finer first.
@@ -79,8 +86,8 @@ impl Detector {
     pub fn is_consistent(&self) -> bool {
         (self.catalogues().next().is_some() || !self.exact.parts.is_empty())
             && self.exact.is_consistent()
-            && self.parts.as_ref().is_none_or(PartDetector::is_consistent)
-            && self.furniture.as_ref().is_none_or(FurnitureDetector::is_consistent)
+            && self.parts().is_none_or(PartDetector::is_consistent)
+            && self.furniture().is_none_or(FurnitureDetector::is_consistent)
     }
 }
 

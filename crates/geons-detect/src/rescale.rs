@@ -8,7 +8,7 @@ use crate::scene::{Link, Part, Rim, Scene};
 
 impl Objects {
     /// Multiplies every length by `factor`, as [`Scan::rescale`](geons_scan::Scan::rescale) does. The features of the
-    /// scene's links have no unit, a room's level frame stays in metres, and the visibility map is dropped.
+    /// scene's links have no unit, a room's level frame stays in metres, and the visibility maps are dropped.
     pub(crate) fn rescale(&mut self, factor: f32) {
         self.metres_per_length /= factor;
         self.objects.iter_mut().for_each(|object| rescale_object(object, factor));
@@ -29,7 +29,7 @@ impl Objects {
         }
         let Scene { graph, surface, visibility, room, .. } = &mut self.scene;
         room.iter_mut().for_each(|room| room.surface.rescale(factor));
-        *visibility = None;
+        *visibility = Default::default();
         surface.rescale(factor);
         (graph.unit, graph.largest) = (graph.unit * factor, graph.largest * factor);
         graph.parts.iter_mut().for_each(|part| rescale_part(part, factor));

@@ -15,7 +15,6 @@ mod contest;
 mod evidence;
 mod examine;
 mod frame;
-mod normal_equations;
 mod outline;
 mod pairs;
 mod part;

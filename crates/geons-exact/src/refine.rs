@@ -1,10 +1,10 @@
 //! Iterative closest points along the camera's rays: the surface to its tangent planes, and the contour to the edges.
 
 use geons_shapes::OrientedPoint;
+use geons_surface::NormalEquations;
 use glam::{Affine3A, Vec3A};
 
 use crate::frame::Frame;
-use crate::normal_equations::NormalEquations;
 use crate::outline::{Border, Profile};
 use crate::part::{Aspect, Mark};
 

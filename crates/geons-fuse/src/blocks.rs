@@ -48,10 +48,14 @@ impl Blocks {
             |block: &&mut Block| camera.may_see(frame.camera_from_world.transform_point3a(block.center), block.radius);
         let in_view: Vec<&mut Block> = self.all.iter_mut().filter(is_in_view).collect();
         in_view.into_par_iter().with_max_len(16).for_each(|Block { surfels, .. }| {
-            surfels.retain_mut(|surfel| {
+            let mut is_worn = false;
+            for surfel in surfels.iter_mut() {
                 surfel.update(frame).inspect(|&at| cover(at));
-                surfel.standing > 0
-            });
+                is_worn |= surfel.standing == 0;
+            }
+            if is_worn {
+                surfels.retain(|surfel| surfel.standing > 0);
+            }
             if surfels.len() < surfels.capacity() / 4 {
                 surfels.shrink_to_fit();
             }

@@ -87,6 +87,14 @@ impl<'a> PixelMap<'a> {
         median(self.probes().filter_map(|pixel| self.depth_of(pixel)))
     }
 
+    /// About how many voxels of this side its points fill.
+    pub fn voxels(&self, side: f32) -> f32 {
+        // A slanted surface fills about twice as many as one that faces the camera.
+        let share = |depth: f32| (2.0 * (self.camera.pixel_width(depth) / side).powi(2)).min(1.0);
+        let shares: f32 = self.probes().filter_map(|pixel| self.depth_of(pixel)).map(share).sum();
+        shares * (self.camera.width * self.camera.height) as f32 / self.probes().count().max(1) as f32
+    }
+
     fn depth_of(&self, pixel: usize) -> Option<f32> {
         Some(self.camera.camera_from_scan.transform_point3a(Vec3A::from(self.point_of(pixel)?)).z)
     }

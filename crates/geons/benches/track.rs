@@ -29,13 +29,10 @@ fn main() -> geons::Result<()> {
         let capture = film.frame(frame, &WIDE);
         for (_, tracker, is_posed, score, times) in &mut runs {
             let scene_from_camera = capture.scan_from_scene.inverse();
-            let (given, undone) = if *is_posed {
-                (scene_from_camera, Affine3A::IDENTITY)
-            } else {
-                (Affine3A::IDENTITY, scene_from_camera)
-            };
+            let given = is_posed.then(|| Mat4::from(scene_from_camera).as_dmat4());
+            let undone = if *is_posed { Affine3A::IDENTITY } else { scene_from_camera };
             let start = Instant::now();
-            let results = tracker.update_in_world(&capture.scan, Mat4::from(given).as_dmat4())?;
+            let results = tracker.update_at(&capture.scan, given)?;
             times.push(start.elapsed().as_secs_f32() * 1e3);
             score.add(film.poses(frame), &capture, &results, undone);
         }

@@ -54,11 +54,9 @@ impl Track {
         let (mut tracker, mut scans) = (Tracker::new(&model, options), Vec::new());
         each_frame(&sequence, &console.control, |file, frame| {
             let objects = frame.and_then(|frame| {
-                let objects = match file.world_from_camera {
-                    Some(pose) => tracker.update_in_world(&frame, pose.into()),
-                    None => tracker.update(&frame),
-                };
-                objects.map_err(|cause| cause.in_file(&file.path))
+                tracker
+                    .update_at(&frame, file.world_from_camera.map(Into::into))
+                    .map_err(|cause| cause.in_file(&file.path))
             });
             scans.push(Entry::of(&file.path, objects.map(|objects| Listed { objects })));
             Ok(())

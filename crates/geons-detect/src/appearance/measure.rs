@@ -25,8 +25,7 @@ impl CandidateFeatures {
         let [noise, spacing] = features.resolution.map(|length| length * unit);
 
         let eye = scene
-            .visibility
-            .as_ref()
+            .visibility_of(group)
             .map(|visibility| upright.rotation.inverse() * (visibility.viewpoint - upright.center));
         let (to_sensor, distance) = eye.map_or((Vec3::ZERO, 12.0 * unit), Vec3::normalize_and_length);
         let height = scene.graph.support_under(upright.center).and_then(|support| support.height_of(upright.center));

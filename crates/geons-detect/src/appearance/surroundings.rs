@@ -25,8 +25,9 @@ impl Surroundings {
         let [low, middle, high] = thirds.map(|third| sheet(third * half.y));
         let places: [Vec<Vec3>; 7] =
             [low, middle, high, sheet(outer.y), ring(-0.3 * half.y), ring(0.7 * half.y), sheet(-outer.y)];
+        let visibility = scene.visibility_of(group);
         let space = places.map(|probes| {
-            let Some(visibility) = &scene.visibility else { return [0.0; 3] };
+            let Some(visibility) = visibility else { return [0.0; 3] };
             let clearances =
                 probes.iter().map(|&probe| visibility.clearance(scene_from_box.transform_point3(probe)) / unit);
             let counts = clearances

@@ -44,6 +44,6 @@ pub(crate) fn base_under(
             .map(|point| point + up * (base + 0.6 * gap - point.dot(up)));
         below.filter(|&probe| visibility.clearance(probe) > 0.2 * unit).count() > 12
     };
-    let hovers = gap > 0.4 * unit && scene.visibility.as_ref().is_none_or(is_open);
+    let hovers = gap > 0.4 * unit && scene.visibility_of(group).is_none_or(is_open);
     (!hovers && gap < scene.graph.largest).then_some(base)
 }

@@ -14,7 +14,7 @@ use super::part::Part;
 use super::segments::{NO_PART, Segments};
 use super::supports::Support;
 use super::views::ExactScene;
-use super::visibility::VisibilityMap;
+use super::visibility::{Visibility, VisibilityMap};
 use crate::options::FindOptions;
 use crate::room::Room;
 use crate::scale::Scale;
@@ -49,7 +49,7 @@ pub struct Scene {
     pub part_of: Vec<u32>,
     /// The scan at the scale of furniture, if that is searched.
     pub room: Option<Room>,
-    pub(crate) visibility: Option<VisibilityMap>,
+    pub(crate) visibility: Visibility,
     /// The scan as depth maps, if exact parts are searched for.
     pub(crate) exact: Option<ExactScene>,
 }
@@ -91,16 +91,16 @@ impl Scene {
         }
         segments.orient(up);
         segments.cut_at_seams(scale.unit);
-        let visibility = segments.viewpoint.and_then(|viewpoint| VisibilityMap::new(&segments.surface, viewpoint));
         let (contacts, mut parts) = rayon::join(|| segments.contacts(), || segments.parts());
+        let visibility = Visibility::new(&segments.surface, segments.viewpoint, &segments.views, &parts);
         let usual =
             [segments.surface.typical(|sample| sample.noise), segments.surface.typical(|sample| sample.spacing())];
         parts.par_iter_mut().enumerate().for_each(|(index, part)| {
             part.blur = [part.noise / usual[0], part.spacing / usual[1]];
-            part.rim = segments.rim_of(index, &contacts, visibility.as_ref(), scale.unit);
+            part.rim = segments.rim_of(index, &contacts, visibility.of_part(index), scale.unit);
         });
 
-        let links = link(&parts, &contacts, visibility.as_ref(), up, scale);
+        let links = link(&parts, &contacts, &visibility, up, scale);
         let mut links_of = vec![Vec::new(); parts.len()];
         links.iter().enumerate().for_each(|(index, link)| link.ends.iter().for_each(|&end| links_of[end].push(index)));
         let graph = SceneGraph { parts, links, links_of, supports, up, unit: scale.unit, largest: scale.largest };
@@ -117,9 +117,15 @@ impl Scene {
             part_of: vec![NO_PART; surface.samples.len()],
             surface,
             room,
-            visibility: None,
+            visibility: Visibility::default(),
             exact: None,
         }
+    }
+
+    /// The map that a group of parts is judged in: its largest part's.
+    pub(crate) fn visibility_of(&self, group: &[usize]) -> Option<&VisibilityMap> {
+        let area = |part: &&usize| self.graph.parts[**part].area.to_bits();
+        self.visibility.of_part(*group.iter().max_by_key(area)?)
     }
 
     /// Against gravity, if anything shows it.

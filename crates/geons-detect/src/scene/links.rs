@@ -9,7 +9,7 @@ use super::border::Contact;
 use super::contacts::Contacts;
 use super::link_features::{EndFeatures, LinkFeatures, Overlap, SpaceShares};
 use super::part::Part;
-use super::visibility::VisibilityMap;
+use super::visibility::{Visibility, VisibilityMap};
 use crate::scale::Scale;
 
 /// Points of each part that a link is measured on.
@@ -34,13 +34,7 @@ pub struct Link {
     pub features: LinkFeatures,
 }
 
-pub(super) fn link(
-    parts: &[Part],
-    contacts: &Contacts,
-    visibility: Option<&VisibilityMap>,
-    up: Vec3,
-    scale: Scale,
-) -> Vec<Link> {
+pub(super) fn link(parts: &[Part], contacts: &Contacts, visibility: &Visibility, up: Vec3, scale: Scale) -> Vec<Link> {
     let points: Vec<Vec<OrientedPoint>> =
         parts.iter().map(|part| spread(&part.points, POINTS).copied().collect()).collect();
     let mut by_x: Vec<usize> = (0..parts.len()).collect();
@@ -54,7 +48,7 @@ pub(super) fn link(
             let contact = contacts.get(&[first.min(second), first.max(second)]).copied().unwrap_or_default();
             let pair =
                 Pair { parts: ends.map(|end| &parts[end]), points: ends.map(|end| &points[end][..]), unit: scale.unit };
-            pair.link(ends, contact, visibility, up, scale.largest)
+            pair.link(ends, contact, visibility.of_part(ends[0]), up, scale.largest)
         })
     };
     by_x.par_iter().enumerate().flat_map_iter(links_after).collect()

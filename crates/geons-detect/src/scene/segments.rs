@@ -1,7 +1,7 @@
 //! A surface cut into primitives and the lumps between them, so that every sample that matters has a part.
 
 use geons_error::Result;
-use geons_scan::Scan;
+use geons_scan::{Frustum, Scan};
 use geons_shapes::{NO_SHAPE, Primitive, ShapeOptions, find_patches};
 use geons_surface::{Cancelled, Control, Surface, rms_radius};
 use glam::Vec3;
@@ -32,30 +32,23 @@ pub(crate) struct Segments {
     pub labels: Vec<u32>,
     /// Where the scan is one view: from where.
     pub viewpoint: Option<Vec3>,
+    /// As in the scan.
+    pub views: Vec<Frustum>,
 }
 
 impl Segments {
     pub fn new(scan: &Scan, voxel: f32, seed: u64, control: &Control) -> Result<Self, Cancelled> {
         control.report("estimating normals", 0, 1)?;
-        Self::unbroken(scan, voxel).broken_up(seed, control)
-    }
-
-    /// The first half of [`Self::new`]: the surface, with no segment yet.
-    pub fn unbroken(scan: &Scan, voxel: f32) -> Self {
         let mut surface = Surface::at_scale(scan, voxel);
         surface.samples.iter_mut().for_each(|sample| sample.noise = sample.noise.max(LEAST_NOISE * voxel));
         let viewpoint = viewpoint(scan, &mut surface);
-        Self { surface, segments: Vec::new(), labels: Vec::new(), viewpoint }
-    }
-
-    /// The second half.
-    pub fn broken_up(mut self, seed: u64, control: &Control) -> Result<Self, Cancelled> {
-        let found = find_patches(&self.surface, &ShapeOptions { seed, ..ShapeOptions::default() }, control)?;
+        let found = find_patches(&surface, &ShapeOptions { seed, ..ShapeOptions::default() }, control)?;
         let segments =
             found.patches.into_iter().map(|patch| Segment { primitive: Some(patch.primitive), samples: patch.samples });
-        (self.segments, self.labels) = (segments.collect(), found.labels);
-        self.take_up_leftovers();
-        Ok(self)
+        let mut all =
+            Self { surface, segments: segments.collect(), labels: found.labels, viewpoint, views: scan.views.clone() };
+        all.take_up_leftovers();
+        Ok(all)
     }
 
     /// [`Self::into_object`], on voxels near `voxel` that suit the object's own size.

@@ -8,7 +8,7 @@ use glam::Vec3;
 /// The sensor's position, if the scan is one view. A cloud or mesh that was saved in its camera's frame has lost its
 /// viewpoint, but gives itself away: seen from the origin, no point hides another. Its normals are then turned there.
 pub(super) fn viewpoint(scan: &Scan, surface: &mut Surface) -> Option<Vec3> {
-    if !scan.stations.is_empty() {
+    if !scan.stations.is_empty() || !scan.views.is_empty() {
         return scan.sole_viewpoint();
     }
     let origin = -scan.origin.as_vec3();

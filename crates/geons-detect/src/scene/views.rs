@@ -1,10 +1,11 @@
 //! A scan as depth maps, which is how exact parts are searched for.
 
 use geons_exact::RangeImage;
-use geons_scan::{Mesh, Scan};
+use geons_scan::{Frustum, Mesh, Scan};
 use geons_surface::statistics::spread;
 use geons_surface::{Canvas, Extent, Surface, View};
 use glam::{IVec3, Vec2, Vec3};
+use rayon::prelude::*;
 
 use super::viewpoint::viewpoint;
 
@@ -48,7 +49,10 @@ impl Views {
         }
         let valid = |points: &[Vec3]| points.iter().copied().filter(|point| point.is_finite()).collect::<Vec<_>>();
         let (pixel, mut pieces) = (smallest / MOST_ACROSS, Vec::new());
-        if !scan.stations.is_empty() && scan.triangles.is_empty() {
+        if scan.views.len() > 1 && scan.triangles.is_empty() {
+            pieces =
+                scan.views.par_iter().filter_map(|view| from_station(faced_by(view, scan), view.viewpoint)).collect();
+        } else if !scan.stations.is_empty() && scan.triangles.is_empty() {
             let ends = scan.stations.iter().skip(1).map(|next| next.first_point).chain([scan.points.len()]);
             for (station, end) in scan.stations.iter().zip(ends) {
                 pieces.extend(from_station(
@@ -90,6 +94,16 @@ impl Views {
         canvas.mesh(&piece.corners, &piece.triangles, 0);
         Some(RangeImage::of_canvas(canvas))
     }
+}
+
+/// The points of a fused scan that lie in one of its views, and face that.
+fn faced_by(view: &Frustum, scan: &Scan) -> Vec<Vec3> {
+    let is_faced = |&(index, &point): &(usize, &Vec3)| {
+        let place = view.rotation.inverse() * (point - view.viewpoint);
+        place.truncate().abs().cmplt(view.half_sides * place.z).all()
+            && scan.normals.get(index).is_none_or(|normal| normal.dot(view.viewpoint - point) > 0.0)
+    };
+    scan.points.iter().enumerate().filter(is_faced).map(|own| *own.1).collect()
 }
 
 /// What a sensor at `eye` saw: in one view if that can take it all in, or else in six that overlap.

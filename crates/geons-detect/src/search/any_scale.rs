@@ -162,7 +162,7 @@ impl Detector {
             let scored = furniture.score(&room, furniture.propose(&room));
             Some(scored.chosen().iter().map(|(index, _)| scored.candidates[*index].ranked()[0].1.powi(4)).sum())
         };
-        self.furniture.as_ref().and_then(merit).unwrap_or(0.0)
+        self.furniture().and_then(merit).unwrap_or(0.0)
     }
 
     /// Tries other depth scales on an image whose own was assumed, and puts it oddly near or far.

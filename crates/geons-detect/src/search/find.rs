@@ -40,6 +40,11 @@ impl Detector {
     pub fn search(&self, scan: &Scan, options: &FindOptions, control: &Control) -> Result<Objects> {
         self.check(options)?;
         self.check_unit(scan)?;
+        self.search_unchecked(scan, options, control)
+    }
+
+    /// The same, with options and a unit that have been checked.
+    pub(crate) fn search_unchecked(&self, scan: &Scan, options: &FindOptions, control: &Control) -> Result<Objects> {
         let scene = self.scene(scan, options, control)?;
         control.report("searching", 0, 1)?;
         let proposals = self.propose(&scene);

@@ -45,7 +45,7 @@ impl PartDetector {
             points: &points,
             parts: &parts,
             small_segments: &small_segments,
-            visibility: scene.visibility.as_ref(),
+            visibility: scene.visibility_of(&candidate.group),
             support,
             up: graph.up,
             base: base_under(scene, &candidate.group, &points, support),
@@ -90,7 +90,7 @@ impl PartDetector {
             ..Object::unknown(probability, center, rotation, size, symmetry)
         };
         let (support, eye) =
-            (support.map(|support| support.plane), scene.visibility.as_ref().map(|visibility| visibility.viewpoint));
+            (support.map(|support| support.plane), target.visibility.map(|visibility| visibility.viewpoint));
         let evidence =
             posed.map(|(template, pose)| evidence(candidate, &parts, graph.unit, target.agreement(template, &pose)));
         Located {

@@ -20,7 +20,7 @@ pub(super) fn surfaces(scene: &Scene, up: Vec3) -> Vec<RoomSurface> {
         let is_under = |point: Vec3, least: f32| support.plane.normal.dot(point - support.plane.point) > least;
         lowest.is_some_and(|lowest| std::ptr::eq(lowest, support))
             && (support.radius > FLOOR_RADIUS
-                || visibility.as_ref().is_some_and(|own| is_under(own.viewpoint, FLOOR_UNDER_EYE))
+                || visibility.sole().is_some_and(|own| is_under(own.viewpoint, FLOOR_UNDER_EYE))
                 || level().any(|other| is_under(other.plane.point, FLOOR_UNDER_TOP)))
     };
     let free = spread(&surface.samples, 4000).zip(spread(part_of, 4000)).filter(|(_, part)| **part == NO_PART);

@@ -1,222 +1,188 @@
 //! An object's surface, and how to lay it on a frame: iterative closest points, matched along the camera's rays.
 
-use std::f32::consts::TAU;
-
 use geons_shapes::OrientedPoint;
-use geons_surface::statistics::Moments;
-use geons_surface::{Canvas, View};
+use geons_surface::statistics::spread;
+use geons_surface::{Canvas, NormalEquations, PixelMap, View};
 use glam::{Affine3A, Quat, Vec2, Vec3};
-use nalgebra::{Matrix6, Vector6};
 
-use super::frame::Frame;
+use super::alignment::{Alignment, Verdict, judge};
+use super::flush::is_flush;
 use crate::pose::Symmetry;
 
 /// How far a point may lie from the surface and agree with it, as a share of the object's diagonal.
 const TOLERANCE: f32 = 0.025;
 /// A surface whose normal's cosine to the ray is under this is not measured well.
 const GRAZING: f32 = 0.25;
-/// The say of the expected pose, in points. It decides what the points leave open.
-const STIFFNESS: f32 = 3.0;
+/// The say of the present pose in each step, as a share of the points'. It decides what they leave open.
+const DAMPING: f32 = 0.015;
+/// The most points that are laid on a frame.
+const MOST_VISIBLE: usize = 450;
+/// What a guessed point counts for when the frame disagrees with it.
+const GUESS: f32 = 0.5;
+
+/// A point, and whether it is a guess: an example's, on a side of the object that has not been seen.
+pub(super) type BodyPoint = (OrientedPoint, bool);
 
 /// A surface in its object's frame.
 pub(super) struct Body {
-    points: Vec<OrientedPoint>,
-    spacing: f32,
-    pub diagonal: f32,
-    /// The axes that it looks the same about, and so never turns about.
-    is_locked: [bool; 3],
-}
-
-/// A pose, and what the frame says of the points that should be visible in it.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Alignment {
-    /// Rigid.
-    pub scan_from_object: Affine3A,
-    visible: f32,
-    /// Those that lie on what was seen, each counting less the farther off it is.
-    agreeing: f32,
-    /// Those that the camera saw through.
-    contradicted: f32,
-    /// The RMS distance of the agreeing ones.
-    pub error: f32,
-}
-
-impl Alignment {
-    /// In points.
-    pub fn merit(&self) -> f32 {
-        self.agreeing - 2.0 * self.contradicted
-    }
-
-    /// The share of what should be visible that is.
-    pub fn share(&self) -> f32 {
-        self.agreeing / self.visible.max(1.0)
-    }
-
-    /// Whether next to none of it is seen through, or less than of `other`. An object that is laid on the hand in front
-    /// of it agrees with much, but not with what shows beside the hand.
-    pub fn is_clean_beside(&self, other: Option<Self>) -> bool {
-        self.contradicted <= (0.12 * self.agreeing).max(other.map_or(0.0, |other| other.contradicted))
-    }
-
-    /// Whether the object is there, with at least this share of it in sight.
-    pub fn holds(&self, share: f32) -> bool {
-        self.agreeing >= 10.0 && self.share() >= share && self.contradicted < 0.6 * self.agreeing
-    }
-}
-
-/// What a frame says of one point of a body.
-enum Verdict {
-    /// It saw a point this far along the normal.
-    Agrees(f32),
-    SeenThrough,
-    /// Hidden, or out of view.
-    Unknown,
+    pub points: Vec<BodyPoint>,
+    pub spacing: f32,
+    /// The sides of its box.
+    pub size: Vec3,
+    /// It never turns about an axis that it looks the same about.
+    pub symmetry: Symmetry,
+    /// Whether it was found level with what is round it, as a built-in cabinet is.
+    pub is_built_in: bool,
 }
 
 impl Body {
-    pub fn new(points: Vec<OrientedPoint>, spacing: f32, size: Vec3, symmetry: Symmetry) -> Self {
-        let is_ball = symmetry == Symmetry::Ball;
-        Self {
-            points,
-            spacing,
-            diagonal: size.length(),
-            is_locked: [is_ball, is_ball || symmetry == Symmetry::Round, is_ball],
-        }
+    /// How far a point may lie from the surface of a body of this `size` at `center`, and agree with it. For a thin one
+    /// that is less than its thickness, or the table would agree with it.
+    pub fn tolerance(frame: &PixelMap, size: Vec3, center: Vec3) -> f32 {
+        let usual = TOLERANCE * size.length();
+        let blur = (1.2 * frame.pixel_width_at(center)).max(2.0 * frame.noise(center.distance(frame.eye)));
+        blur.min(4.0 * usual).max((0.4 * size.min_element()).clamp(0.4 * usual, usual))
     }
 
-    /// The pose near `expected` that agrees best with `frame`. Points are matched from `reach` tolerances away at
-    /// first.
-    pub fn fit(&self, frame: &Frame, expected: Affine3A, reach: f32) -> Alignment {
-        let center = expected.translation.into();
-        let tolerance = (TOLERANCE * self.diagonal).max(1.2 * frame.pixel_width_at(center));
-        let (mut pose, mut offset) = (expected, Vector6::zeros());
-        let mut visible = self.visible_from(expected.inverse().transform_point3(frame.eye));
-        let narrowing = std::iter::successors(Some(reach), |reach| Some(0.7 * reach)).take_while(|&reach| reach > 1.0);
-        for (step, reach) in narrowing.chain([1.0; 2]).enumerate() {
-            // The pull back towards what was expected.
-            let (mut hessian, mut gradient) = (Matrix6::identity() * STIFFNESS, -offset * STIFFNESS);
-            (0..3).filter(|&axis| self.is_locked[axis]).for_each(|axis| hessian[(3 + axis, 3 + axis)] = 1e12);
-            self.gather(frame, &pose, &visible, reach * tolerance, |way, anchor, distance, weight| {
-                let turn = anchor.cross(way) / self.radius();
-                let row = Vector6::new(way.x, way.y, way.z, turn.x, turn.y, turn.z);
-                hessian += row * (row.transpose() * weight);
-                gradient += row * (weight * distance);
-            });
-            let Some(change) = hessian.cholesky().map(|factors| factors.solve(&gradient)) else { break };
-            let [shift, turn] = [0, 3].map(|first| Vec3::from_slice(&change.as_slice()[first..]));
-            pose *= Affine3A::from_rotation_translation(Quat::from_scaled_axis(turn / self.radius()), shift);
-            offset += change;
-            if step == 3 {
-                visible = self.visible_from(pose.inverse().transform_point3(frame.eye));
-            }
-        }
-        let mut fit = Alignment {
-            scan_from_object: pose,
-            visible: visible.len() as f32,
-            agreeing: 0.0,
-            contradicted: 0.0,
-            error: 0.0,
-        };
-        let mut seen = Vec::new();
-        for point in &visible {
-            match judge(frame, &pose, point, tolerance) {
-                Verdict::Agrees(distance) => {
-                    seen.push(point.position + point.normal * distance);
-                    let weight = 1.0 - (distance / tolerance).powi(2);
-                    (fit.agreeing, fit.error) = (fit.agreeing + weight, fit.error + weight * distance * distance);
-                }
-                Verdict::SeenThrough => fit.contradicted += 1.0,
-                Verdict::Unknown => {}
-            }
-        }
-        let agreeing = if seen.is_empty() || self.is_sunk(frame, &pose, &seen, tolerance) { 0.0 } else { fit.agreeing };
-        Alignment { error: (fit.error / fit.agreeing.max(1.0)).sqrt(), agreeing, ..fit }
-    }
-
-    /// Whether what was `seen` of it is a piece of a plane that goes on all round it. An object that has been taken
-    /// away would else sink until one face lay in the table, with the rest hidden below.
-    fn is_sunk(&self, frame: &Frame, pose: &Affine3A, seen: &[Vec3], tolerance: f32) -> bool {
-        let moments = Moments::of(seen.iter().copied());
-        let [normal, first, second] = moments.axes_about_mean().vectors;
-        let (mut on_it, mut past_it) = (0, 0);
-        for way in (0..12).map(|hour| Vec2::from_angle(TAU * hour as f32 / 12.0) * 0.6 * self.diagonal) {
-            let position = normal * normal.dot(moments.mean()) + first * way.x + second * way.y;
-            match judge(frame, pose, &OrientedPoint { position, normal }, 0.6 * tolerance) {
-                Verdict::Agrees(_) => on_it += 1,
-                Verdict::SeenThrough => past_it += 1,
-                Verdict::Unknown => {}
-            }
-        }
-        on_it >= 4 && 2 * on_it > 3 * past_it
+    pub fn diagonal(&self) -> f32 {
+        self.size.length()
     }
 
     /// About that of its points: a turn of 1 over this moves them as far as a shift of 1 does.
     pub fn radius(&self) -> f32 {
-        0.3 * self.diagonal
+        0.3 * self.diagonal()
     }
 
-    /// Tells `pull` which way, in the object's frame, each point should go: where, how far, and with what weight.
-    fn gather(
-        &self,
-        frame: &Frame,
-        pose: &Affine3A,
-        points: &[OrientedPoint],
-        reach: f32,
-        mut pull: impl FnMut(Vec3, Vec3, f32, f32),
-    ) {
-        let object_from_scan = pose.inverse();
-        for point in points {
-            match judge(frame, pose, point, reach) {
+    /// Whether any of it may be in view.
+    pub fn is_in_view(&self, frame: &PixelMap, pose: &Affine3A) -> bool {
+        frame.camera.may_see(frame.camera.camera_from_scan.transform_point3a(pose.translation), 0.5 * self.diagonal())
+    }
+
+    /// The pose near `expected` that agrees best with `frame`. Points are matched from `reach` tolerances away at
+    /// first.
+    pub fn fit(&self, frame: &PixelMap, expected: Affine3A, reach: f32) -> Alignment {
+        let tolerance = Self::tolerance(frame, self.size, expected.translation.into());
+        let reach = reach * (TOLERANCE * self.diagonal() / tolerance).max(1.0);
+        let (mut pose, mut visible) = (expected, self.visible_from(frame, &expected));
+        let narrowing = std::iter::successors(Some(reach), |reach| Some(0.7 * reach)).take_while(|&reach| reach > 1.0);
+        for (step, reach) in narrowing.chain([1.0; 3]).enumerate() {
+            pose = self.without_spin(self.step(frame, pose, &visible, reach * tolerance), &expected);
+            if step == 4 && reach > 1.0 {
+                visible = self.visible_from(frame, &pose);
+            }
+        }
+        self.tally(frame, pose, &visible)
+    }
+
+    /// What `frame` says of it in `pose`, unmoved.
+    pub fn at(&self, frame: &PixelMap, pose: Affine3A) -> Alignment {
+        self.tally(frame, pose, &self.visible_from(frame, &pose))
+    }
+
+    /// The RMS distance between its visible surfaces in two poses. A slide along the surface does not count.
+    pub fn distance_between(&self, frame: &PixelMap, from: &Affine3A, to: &Affine3A) -> f32 {
+        let (motion, eye) = (from.inverse() * *to, from.inverse().transform_point3(frame.eye));
+        let facing = spread(&self.points, 256).map(|own| own.0).filter(|own| own.normal.dot(eye - own.position) > 0.0);
+        let squares = facing
+            .map(|own| Vec2::new(own.normal.dot(motion.transform_point3(own.position) - own.position).powi(2), 1.0));
+        let sum: Vec2 = squares.sum();
+        (sum.x / sum.y.max(1.0)).sqrt()
+    }
+
+    fn step(&self, frame: &PixelMap, pose: Affine3A, points: &[BodyPoint], reach: f32) -> Affine3A {
+        let mut equations = NormalEquations::new(self.radius());
+        for (point, is_guess) in points {
+            let (arm, trust) = (pose.transform_vector3a(point.position.into()), if *is_guess { GUESS } else { 1.0 });
+            match judge(frame, &pose, point, reach) {
                 Verdict::Agrees(distance) => {
                     // What lies in front of it may be a finger.
                     let reach = if distance > 0.0 { 0.6 * reach } else { reach };
-                    pull(point.normal, point.position, distance, (1.0 - (distance / reach).powi(2)).max(0.0).powi(2))
+                    let weight = trust * (1.0 - (distance / reach).powi(2)).max(0.0).powi(2);
+                    equations.add(arm, pose.transform_vector3a(point.normal.into()), distance, weight);
                 }
                 // It sticks out of the outline. Nothing else stops a box from sliding along its faces.
                 Verdict::SeenThrough => {
-                    let place = pose.transform_point3(point.position);
-                    let Some(nearest) = frame.nearest_to(place, 2.0 * reach) else { continue };
-                    let (way, distance) =
-                        (object_from_scan.transform_point3(nearest) - point.position).normalize_and_length();
+                    let place = Vec3::from(pose.translation + arm);
+                    let Some(nearest) = nearest_seen(frame, place, 2.0 * reach) else { continue };
+                    let (way, distance) = (nearest - place).normalize_and_length();
                     if distance < 2.5 * reach {
-                        pull(way, point.position, (distance - frame.pixel_width_at(place)).max(0.0), 0.5);
+                        equations.add(arm, way.into(), (distance - frame.pixel_width_at(place)).max(0.0), 0.5 * trust);
                     }
                 }
+                Verdict::Crowded | Verdict::Unknown => {}
+            }
+        }
+        equations.step(pose, DAMPING).0
+    }
+
+    /// `pose` without the turn since `before` that its symmetry hides.
+    fn without_spin(&self, pose: Affine3A, before: &Affine3A) -> Affine3A {
+        let tilt = match self.symmetry {
+            Symmetry::Ball => Quat::IDENTITY,
+            Symmetry::Round => {
+                let [from, to] = [before, &pose].map(|own| Vec3::from(own.matrix3.y_axis).normalize());
+                Quat::from_scaled_axis(from.cross(to))
+            }
+            _ => return pose,
+        };
+        Affine3A::from_rotation_translation((tilt * Quat::from_affine3a(before)).normalize(), pose.translation.into())
+    }
+
+    fn tally(&self, frame: &PixelMap, pose: Affine3A, visible: &[BodyPoint]) -> Alignment {
+        let tolerance = Self::tolerance(frame, self.size, pose.translation.into());
+        let mut fit = Alignment { scan_from_object: pose, visible: visible.len() as f32, ..Alignment::default() };
+        let mut seen = Vec::new();
+        for (point, is_guess) in visible {
+            match judge(frame, &pose, point, tolerance) {
+                Verdict::Agrees(distance) => {
+                    seen.push(pose.transform_point3(point.position + point.normal * distance));
+                    let weight = 1.0 - (distance / tolerance).powi(2);
+                    (fit.agreeing, fit.error) = (fit.agreeing + weight, fit.error + weight * distance * distance);
+                }
+                Verdict::SeenThrough => fit.contradicted += if *is_guess { GUESS } else { 1.0 },
+                // An example that is a little too thin tells nothing.
+                Verdict::Crowded => fit.crowded += f32::from(!is_guess),
                 Verdict::Unknown => {}
             }
         }
+        let is_sunk = !self.is_built_in && !seen.is_empty() && is_flush(frame, &seen, 0.6 * self.diagonal(), tolerance);
+        Alignment {
+            error: (fit.error / fit.agreeing.max(1.0)).sqrt(),
+            agreeing: if is_sunk { 0.0 } else { fit.agreeing },
+            ..fit
+        }
     }
 
-    /// Its points that face `eye`, which is in its own frame, and that it does not hide itself.
-    fn visible_from(&self, eye: Vec3) -> Vec<OrientedPoint> {
+    /// Its points that face the camera, and that it does not hide itself.
+    fn visible_from(&self, frame: &PixelMap, pose: &Affine3A) -> Vec<BodyPoint> {
+        let eye = pose.inverse().transform_point3(frame.eye);
         let cosine = |point: &OrientedPoint| point.normal.dot((eye - point.position).normalize_or_zero());
-        let mut facing: Vec<OrientedPoint> = self.points.iter().filter(|point| cosine(point) > 0.0).copied().collect();
-        let focal = (1.5 * eye.length() / self.spacing).min(64.0 * eye.length() / self.diagonal);
-        let view = (!facing.is_empty()).then(|| {
-            View::round(eye, facing.iter().map(|p| p.position), |sides| focal.min(96.0 / sides.max_element()))
+        let mut facing: Vec<BodyPoint> = self.points.iter().filter(|own| cosine(&own.0) > 0.0).copied().collect();
+        let focal = (1.5 * eye.length() / self.spacing).min(64.0 * eye.length() / self.diagonal());
+        let places = spread(&facing, 128).map(|own| own.0.position);
+        let view =
+            (!facing.is_empty()).then(|| View::round(eye, places, |sides| focal.min(96.0 / sides.max_element())));
+        // From very near, no one view takes it all in, and it is taken to hide nothing.
+        let mut canvas = view.flatten().map(Canvas::new);
+        canvas.iter_mut().for_each(|canvas| facing.iter().for_each(|own| canvas.square(own.0.position, 1.0, 0)));
+        facing.retain(|(point, _)| {
+            let depth_behind = |canvas: &Canvas| {
+                let at = canvas.view.project(point.position);
+                Some(at.z - canvas.depths[canvas.view.pixel_at(at)?])
+            };
+            let cosine = cosine(point);
+            cosine > GRAZING
+                && canvas.as_ref().and_then(depth_behind).is_none_or(|depth| depth * cosine < 1.2 * self.spacing)
         });
-        let Some(view) = view.flatten() else { return Vec::new() };
-        let mut canvas = Canvas::new(view);
-        facing.iter().for_each(|point| canvas.square(point.position, 1.0, 0));
-        facing.retain(|point| {
-            let at = view.project(point.position);
-            let is_in_front = |pixel: usize| (at.z - canvas.depths[pixel]) * cosine(point) < 1.2 * self.spacing;
-            cosine(point) > GRAZING && view.pixel_at(at).is_some_and(is_in_front)
-        });
-        facing
+        spread(&facing, MOST_VISIBLE).copied().collect()
     }
 }
 
-#[inline]
-fn judge(frame: &Frame, pose: &Affine3A, point: &OrientedPoint, tolerance: f32) -> Verdict {
-    let place = pose.transform_point3(point.position);
-    let Some(seen) = frame.seen_towards(place) else { return Verdict::Unknown };
-    let distance = pose.transform_vector3(point.normal).dot(seen - place);
-    if distance.abs() < tolerance && seen.distance_squared(place) < (3.0 * tolerance).powi(2) {
-        Verdict::Agrees(distance)
-    } else if (seen - place).dot(place - frame.eye) > 0.0 {
-        Verdict::SeenThrough
-    } else {
-        Verdict::Unknown
-    }
+/// Of some points that were seen in directions up to `reach` beside `place`, the nearest to it.
+fn nearest_seen(frame: &PixelMap, place: Vec3, reach: f32) -> Option<Vec3> {
+    let (at, pixels) = (frame.project(place), reach / frame.pixel_width_at(place));
+    let ways = [Vec2::X, Vec2::Y, Vec2::new(0.7, 0.7), Vec2::new(0.7, -0.7)];
+    let offsets = [0.2, -0.2, 0.5, -0.5, 0.9, -0.9].into_iter().flat_map(|share| ways.map(|way| way * share * pixels));
+    let seen = offsets.filter_map(|offset| frame.point_at(at + offset));
+    seen.min_by(|a, b| a.distance_squared(place).total_cmp(&b.distance_squared(place)))
 }

@@ -1,197 +1,230 @@
-//! One object's pose from frame to frame.
+//! One body's pose from frame to frame.
 
-use geons_shapes::OrientedPoint;
-use glam::{Affine3A, DAffine3, DMat3, DQuat, Quat, Vec3};
+use geons_surface::PixelMap;
+use glam::{Affine3A, DAffine3, Quat};
 
-use super::body::{Alignment, Body};
-use super::frame::Frame;
-use super::tracked::{State, TrackedObject};
-use crate::detector::Detector;
-use crate::object::Object;
-use crate::pose::Symmetry;
+use super::alignment::Alignment;
+use super::body::Body;
 
 /// In tolerances: how far from its expected pose an object is looked for, at first and if that is not enough.
 const NEAR: f32 = 2.0;
 const FAR: f32 = 7.0;
-/// The share of an object that must be in sight to go on following it, and to take it up anew.
-const LEAST_SHARE: f32 = 0.12;
-const SURE_SHARE: f32 = 0.35;
+/// The least share of an object that must be in sight, and the most misfit: to go on following it, to take it to be
+/// still in its place, to believe a jump, and to take it up anew.
+const FOLLOWED: [f32; 2] = [0.12, 0.5];
+const UNMOVED: [f32; 2] = [0.12, 0.35];
+const JUMPED: [f32; 2] = [0.24, 0.4];
+const TAKEN_UP: [f32; 2] = [0.35, 0.25];
+/// The most misfit of an object that is back exactly where it was.
+const CLEAN: f32 = 0.1;
+/// What hides an object does not move it. So a move is believed only if this much of what lately showed of it still
+/// does: while it is followed, and to take it up. Else it would slide into whatever has a face like one of its own.
+const STILL_SHOWN: [f32; 2] = [0.6, 0.75];
+/// What is left of that in each frame, as a hand closes over it.
+const FADING: f32 = 0.95;
 /// A move of under this share of the diagonal is mostly noise, and is followed slowly.
 const TREMBLE: f32 = 0.012;
+/// What has not moved for this many frames is at rest, and keeps its pose exactly.
+pub(super) const CALM_FRAMES: u32 = 5;
 
 /// A frame, with its place in the world.
 pub(super) struct Moment<'a> {
-    pub frame: Frame<'a>,
+    pub frame: PixelMap<'a>,
     /// From offsets to the scan's origin.
     pub world_from_scan: DAffine3,
+    /// Whether that is the caller's.
+    pub is_posed: bool,
 }
 
-pub(super) struct Track {
-    pub id: u64,
-    /// As it was found, but in its own frame.
-    pub object: Object,
-    pub body: Body,
+#[derive(Clone, Copy)]
+pub(super) struct Motion {
     pub world_from_object: DAffine3,
-    /// The last frame's move, in its own frame.
-    motion: Affine3A,
-    /// Where it was before this frame, and whether it has been taken up anew since.
-    previous: DAffine3,
-    pub has_jumped: bool,
     /// `None` while it is lost.
     pub fit: Option<Alignment>,
+    /// The last frame's move, in its own frame.
+    step: Affine3A,
+    /// Where it was before this frame.
+    previous: DAffine3,
+    /// Where it last moved to, and how many frames ago.
+    anchor: DAffine3,
+    calm: u32,
+    /// Its pose in the last frame that showed it. It is looked for there too, in case the odometry has slipped.
+    last_seen: Option<Affine3A>,
+    /// The most of it that has lately been in sight.
+    usual_share: f32,
+    /// Whether it was lost before this frame.
+    pub has_jumped: bool,
     /// Frames since it was last seen.
     pub unseen: u64,
-    /// Whether it was surely an object: else it is soon forgotten once it is lost.
-    pub is_confirmed: bool,
+    /// Whether, if it is lost, it may be somewhere else: it was moving, or its place was seen empty.
+    pub may_have_left: bool,
 }
 
-impl Track {
-    /// Of an object that `model` has found, with no pose yet.
-    pub fn new(model: &Detector, found: &Object) -> Option<Self> {
-        let object = found.moved(DAffine3::from_mat4(found.scene_from_object).inverse());
-        let fit = object.fit.as_ref()?;
-        let exact = model.exact().parts.iter().find(|own| found.alternatives.is_some() && own.name == fit.example);
-        let ((points, spacing), template_from_example) = match exact {
-            Some(own) => (own.part.surface(), own.part_from_example),
-            None => {
-                let own = model.templates_of(found.category.as_ref()?).find(|template| template.name == fit.example)?;
-                ((&own.points[..], own.spacing), own.template_from_example)
-            }
-        };
-        let object_from_template =
-            (DAffine3::from_mat4(fit.scene_from_example) * template_from_example.inverse()).as_affine3a();
-        let for_normals = object_from_template.matrix3.inverse().transpose();
-        let points = points.iter().map(|point| OrientedPoint {
-            position: object_from_template.transform_point3(point.position),
-            normal: (for_normals * point.normal).normalize_or_zero(),
-        });
-        let body = Body::new(points.collect(), spacing * fit.scale.max_element(), object.size, object.symmetry);
-        let (world_from_object, motion, is_confirmed) =
-            (DAffine3::IDENTITY, Affine3A::IDENTITY, object.probability > 0.8);
-        Some(Self {
-            id: 0,
-            object,
-            body,
-            world_from_object,
-            motion,
-            previous: world_from_object,
-            has_jumped: false,
+impl Motion {
+    /// At rest, and not yet seen.
+    pub fn at(pose: DAffine3) -> Self {
+        Self {
+            world_from_object: pose,
             fit: None,
-            unseen: 0,
-            is_confirmed,
+            step: Affine3A::IDENTITY,
+            previous: pose,
+            anchor: pose,
+            calm: CALM_FRAMES,
+            last_seen: None,
+            usual_share: 0.0,
+            has_jumped: false,
+            unseen: 1,
+            may_have_left: false,
+        }
+    }
+
+    /// Moves it to where it is now, or loses it. `least_move` is the least distance between its surfaces that is a move.
+    pub fn follow(&mut self, body: &Body, now: &Moment, least_move: f32) {
+        (self.previous, self.has_jumped) = (self.world_from_object, false);
+        let Some(before) = self.fit else { return self.wait(body, now) };
+        self.last_seen = Some(before.scan_from_object);
+        let (frame, last) = (&now.frame, now.scan_from(self.world_from_object));
+        let best = self.best_fit(body, frame, last, &before);
+        let at_anchor = body.at(frame, now.scan_from(self.anchor));
+        // Most of a move shows across the surface. A slide along it shows only at the outline.
+        let least_move = least_move.max(0.4 * frame.noise(frame.eye.distance(last.translation.into())));
+        let has_moved = body.distance_between(frame, &at_anchor.scan_from_object, &best.scan_from_object) > least_move
+            || at_anchor.contradicted > best.contradicted + 2.0 + 0.02 * best.visible;
+        self.usual_share = before.share().max(FADING * self.usual_share);
+        let is_credible = best.holds([FOLLOWED[0].max(STILL_SHOWN[0] * self.usual_share), FOLLOWED[1]]);
+        let has_moved = is_credible && (has_moved && best.merit() > at_anchor.merit() || !at_anchor.holds(UNMOVED));
+        if !has_moved && self.calm >= CALM_FRAMES {
+            return if at_anchor.holds(UNMOVED) { self.fit = Some(at_anchor) } else { self.step_back() };
+        } else if !is_credible {
+            return self.step_back();
+        }
+        let step = last.inverse() * best.scan_from_object;
+        let way = step.translation.length()
+            + Quat::from_affine3a(&step).normalize().to_scaled_axis().length() * body.radius();
+        self.step = damped(step, (way / (TREMBLE * body.diagonal())).clamp(0.25, 1.0));
+        (self.world_from_object, self.fit) = (now.world_from(last * self.step), Some(best));
+        self.calm = if has_moved { 0 } else { self.calm + 1 };
+        if has_moved || self.calm == CALM_FRAMES {
+            self.anchor = self.world_from_object;
+        }
+        if self.calm == CALM_FRAMES {
+            self.step = Affine3A::IDENTITY;
+        }
+    }
+
+    fn best_fit(&self, body: &Body, frame: &PixelMap, last: Affine3A, before: &Alignment) -> Alignment {
+        let expected = last * damped(self.step, 0.9);
+        let near = body.fit(frame, expected, NEAR);
+        if near.merit() >= 0.92 * before.merit() && near.holds(TAKEN_UP) {
+            return near;
+        }
+        // Whatever hides it is near it too, so a far match must be about as good as the last one was.
+        let others = [last, before.scan_from_object].into_iter().filter(|start| is_apart(start, &expected, body));
+        [expected].into_iter().chain(others).map(|start| body.fit(frame, start, FAR)).fold(near, |best, far| {
+            let is_better = far.merit() > 1.1 * best.merit() + 3.0 && far.is_clean_beside(&best);
+            if is_better && far.holds([JUMPED[0].max(0.7 * before.share()), JUMPED[1]]) { far } else { best }
         })
     }
 
-    /// Starts its history at the pose that it has now.
-    pub fn begin(&mut self, id: u64) {
-        (self.id, self.previous) = (id, self.world_from_object);
-    }
-
-    /// Moves it to where it is now, or loses it.
-    pub fn follow(&mut self, now: &Moment) {
-        (self.previous, self.has_jumped) = (self.world_from_object, false);
-        let last = now.scan_from(self.world_from_object);
-        let Some(before) = self.fit else {
-            self.unseen += 1;
-            // One that has long been gone is looked for only now and then.
-            if self.unseen < 30 || (self.unseen + self.id).is_multiple_of(16) {
-                self.take_up(now, [self.world_from_object]);
-            }
+    /// Looks for a lost one where it was.
+    fn wait(&mut self, body: &Body, now: &Moment) {
+        self.unseen += 1;
+        let pose = now.scan_from(self.world_from_object);
+        let slipped = self.last_seen.filter(|seen| !now.is_posed && is_apart(seen, &pose, body));
+        if let Some(fit) =
+            slipped.map(|seen| body.at(&now.frame, seen)).filter(|fit| fit.holds([STILL_SHOWN[1], CLEAN]))
+        {
+            return self.jump_to(now, fit);
+        } else if !body.is_in_view(&now.frame, &pose) {
             return;
-        };
-        let expected = last * damped(self.motion, 0.9);
-        let mut best = self.body.fit(&now.frame, expected, NEAR);
-        // Whatever hides it is near it too, so a far match must be about as good as the last one was.
-        if best.merit() < 0.92 * before.merit() || !best.holds(SURE_SHARE) {
-            for start in [expected, last] {
-                let far = self.body.fit(&now.frame, start, FAR);
-                best = if far.merit() > 1.1 * best.merit() + 3.0
-                    && far.is_clean_beside(Some(best))
-                    && far.holds((0.7 * before.share()).max(2.0 * LEAST_SHARE))
-                {
-                    far
-                } else {
-                    best
-                };
-            }
         }
-        if !best.holds(LEAST_SHARE) {
-            return self.step_back();
+        let unmoved = body.at(&now.frame, pose);
+        self.may_have_left |= unmoved.is_vacant();
+        if unmoved.holds([TAKEN_UP[0], CLEAN]) {
+            self.jump_to(now, unmoved);
+        } else if self.unseen < 30 || self.unseen.is_multiple_of(16) {
+            self.take_up_showing(STILL_SHOWN[1] * self.usual_share, body, now, [self.world_from_object]);
         }
-        let motion = last.inverse() * best.scan_from_object;
-        let turn = Quat::from_affine3a(&motion).normalize().to_scaled_axis();
-        let way = motion.translation.length() + turn.length() * self.body.radius();
-        self.motion = damped(motion, (way / (TREMBLE * self.body.diagonal)).clamp(0.25, 1.0));
-        self.world_from_object = now.world_from(last * self.motion);
-        self.fit = Some(best);
     }
 
     /// Loses it where it was before this frame.
     pub fn step_back(&mut self) {
-        self.world_from_object = self.previous;
-        (self.fit, self.motion, self.unseen) = (None, Affine3A::IDENTITY, self.unseen.max(1));
+        let (may_have_left, unseen) = (self.may_have_left || self.calm < CALM_FRAMES, self.unseen.max(1));
+        *self = Self {
+            may_have_left,
+            unseen,
+            usual_share: self.usual_share,
+            last_seen: self.last_seen,
+            ..Self::at(self.previous)
+        };
     }
 
-    /// Looks for it round each of `guesses`, and goes there if that is sure, and clearly better than where it is.
-    pub fn take_up(&mut self, now: &Moment, guesses: impl IntoIterator<Item = DAffine3>) -> bool {
-        let tries = guesses
-            .into_iter()
-            .flat_map(|guess| [NEAR, FAR].map(|reach| self.body.fit(&now.frame, now.scan_from(guess), reach)));
-        let best = tries.reduce(|best, next| if next.merit() > 1.03 * best.merit() { next } else { best });
-        let best = best.filter(|best| {
-            best.holds(SURE_SHARE)
-                && self.fit.is_none_or(|own| best.merit() > 1.04 * own.merit() + 3.0 && best.is_clean_beside(Some(own)))
+    /// Looks for it round each of `guesses`, and goes there if that is sure, and clearly better than where it is. A
+    /// guess that is about right is taken as it is.
+    pub fn take_up(&mut self, body: &Body, now: &Moment, guesses: impl IntoIterator<Item = DAffine3>) -> bool {
+        self.take_up_showing(0.0, body, now, guesses)
+    }
+
+    /// The same, if at least this `share` of it is in sight.
+    pub fn take_up_showing(
+        &mut self,
+        share: f32,
+        body: &Body,
+        now: &Moment,
+        guesses: impl IntoIterator<Item = DAffine3>,
+    ) -> bool {
+        let tries = guesses.into_iter().map(|guess| now.scan_from(guess)).flat_map(|guess| {
+            [body.at(&now.frame, guess), body.fit(&now.frame, guess, NEAR), body.fit(&now.frame, guess, FAR)]
         });
-        if let Some(best) = best {
-            self.has_jumped = self.fit.is_none();
-            (self.world_from_object, self.fit, self.unseen) = (now.world_from(best.scan_from_object), Some(best), 0);
-        }
-        best.is_some()
+        let best = tries
+            .filter(|own| own.holds([TAKEN_UP[0].max(share), TAKEN_UP[1]]))
+            .reduce(|best, next| if next.merit() > 1.03 * best.merit() { next } else { best });
+        let best = best.filter(|best| self.fit.is_none_or(|own| best.beats(&own)));
+        best.inspect(|&best| self.jump_to(now, best)).is_some()
     }
 
-    /// Its own frame, if it were the object `found`, which must be in the world's. `None` if they are not alike.
-    pub fn frame_as(&self, found: &Object) -> Option<DAffine3> {
-        // A box's frame follows the side that it stands on.
-        let orders: &[[usize; 3]] = if found.symmetry == Symmetry::Box {
-            &[[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]]
-        } else {
-            &[[0, 1, 2]]
+    /// Has it seen in this alignment, at rest.
+    pub fn jump_to(&mut self, now: &Moment, fit: Alignment) {
+        let (Self { previous, usual_share, .. }, has_jumped) = (*self, self.has_jumped || self.fit.is_none());
+        *self = Self {
+            fit: Some(fit),
+            previous,
+            usual_share,
+            has_jumped,
+            unseen: 0,
+            ..Self::at(now.world_from(fit.scan_from_object))
         };
-        let unlikeness =
-            |order: &&[usize; 3]| (Vec3::from(order.map(|axis| found.size[axis])) - self.object.size).length();
-        let order = orders.iter().min_by(|a, b| unlikeness(a).total_cmp(&unlikeness(b)))?;
-        let [x, y, _] = order.map(|axis| found.scene_from_object.col(axis).truncate());
-        let is_alike = found.category == self.object.category && unlikeness(&order) < 0.3 * self.body.diagonal;
-        // What is round keeps the heading that it has.
-        let own = self.world_from_object.matrix3;
-        let turn = match self.object.symmetry {
-            Symmetry::Ball => own,
-            Symmetry::Round => DMat3::from_quat(DQuat::from_rotation_arc(own.y_axis, y.normalize())) * own,
-            _ => DMat3::from_cols(x, y, x.cross(y)),
-        };
-        is_alike.then(|| DAffine3::from_mat3_translation(turn, found.center))
     }
 
-    pub fn report(&self) -> TrackedObject {
-        let mut object = self.object.moved(self.world_from_object);
-        if let Some((own, fit)) = object.fit.as_mut().zip(self.fit) {
-            own.fit_error = fit.error;
+    /// Gives the object another frame, without moving it.
+    pub fn reframe(&mut self, old_from_new: Affine3A) {
+        for pose in [&mut self.world_from_object, &mut self.previous, &mut self.anchor] {
+            *pose = rigid_again(*pose * old_from_new.as_daffine3());
         }
-        TrackedObject { id: self.id, state: if self.fit.is_some() { State::Tracked } else { State::Lost }, object }
+        self.step = old_from_new.inverse() * self.step * old_from_new;
+        self.fit.iter_mut().for_each(|fit| fit.scan_from_object *= old_from_new);
     }
 }
 
 impl Moment<'_> {
-    fn scan_from(&self, world_from_object: DAffine3) -> Affine3A {
+    pub fn scan_from(&self, world_from_object: DAffine3) -> Affine3A {
         (self.world_from_scan.inverse() * world_from_object).as_affine3a()
     }
 
-    /// Made rigid again, so that rounding does not pile up.
     fn world_from(&self, scan_from_object: Affine3A) -> DAffine3 {
-        let (_, rotation, center) =
-            (self.world_from_scan * scan_from_object.as_daffine3()).to_scale_rotation_translation();
-        DAffine3::from_rotation_translation(rotation.normalize(), center)
+        rigid_again(self.world_from_scan * scan_from_object.as_daffine3())
     }
+}
+
+/// So that rounding does not pile up.
+pub(super) fn rigid_again(pose: DAffine3) -> DAffine3 {
+    let (_, rotation, translation) = pose.to_scale_rotation_translation();
+    DAffine3::from_rotation_translation(rotation.normalize(), translation)
+}
+
+/// Whether two poses are far enough apart to be worth a try each.
+fn is_apart(a: &Affine3A, b: &Affine3A, body: &Body) -> bool {
+    a.translation.distance(b.translation) > TREMBLE * body.diagonal()
 }
 
 fn damped(motion: Affine3A, share: f32) -> Affine3A {

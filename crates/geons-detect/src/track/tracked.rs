@@ -6,13 +6,13 @@ use crate::object::Object;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum State {
-    /// Its pose is this frame's.
+    /// This frame bears out its pose.
     Tracked,
     /// It is hidden or gone, and its pose is the last that was known.
     Lost,
 }
 
-/// An object that keeps its id, category and scale.
+/// An object that keeps its id. Its category, size and probability are those of all the looks at it so far.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct TrackedObject {
     /// Counted from 0, and never given to another object.

@@ -1,7 +1,7 @@
 //! The distance from any place to a part's outer surface.
 
-use crate::normal_equations::NormalEquations;
 use geons_shapes::{OrientedPoint, packed};
+use geons_surface::NormalEquations;
 use geons_surface::PointTree;
 use glam::{Affine3A, UVec3, Vec3, Vec3A};
 use serde::{Deserialize, Serialize};

@@ -5,7 +5,7 @@ use nalgebra::{Matrix6, Vector6};
 
 /// Sums JᵀJ and Jᵀr, where a row of J is (direction, arm × direction / radius) for a shift and a turn about the origin
 /// of the arms.
-pub(crate) struct NormalEquations {
+pub struct NormalEquations {
     /// Of JᵀJ: shift by shift, turn by shift, and turn by turn.
     blocks: [Mat3A; 3],
     gradient: [Vec3A; 2],
