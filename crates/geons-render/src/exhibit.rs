@@ -5,6 +5,8 @@ use std::sync::Arc;
 use geons_io::{Artwork, Material, Mesh, Scan};
 use glam::{Affine3A, Quat, Vec3};
 
+use crate::RoomPlane;
+
 /// A result, as it is drawn. Every part may be empty.
 #[derive(Clone, Debug, Default)]
 pub struct Exhibit {
@@ -14,6 +16,8 @@ pub struct Exhibit {
     pub labels: Vec<i32>,
     /// For each of the scan's points, a unit normal of either sign, or zero.
     pub normals: Vec<Vec3>,
+    /// The floor, the ceilings, the walls and the tops. A room is cut open along them.
+    pub planes: Vec<RoomPlane>,
     /// Virtual objects.
     pub props: Vec<Prop>,
     /// Against gravity.
@@ -47,6 +51,11 @@ pub struct Item {
 const AXIS_COLORS: [[u8; 3]; 3] = [[235, 60, 50], [60, 200, 70], [60, 120, 255]];
 
 impl Item {
+    /// What its tag says, with at most so many letters of its name.
+    pub(crate) fn label(&self, most_letters: usize) -> String {
+        self.name.chars().take(most_letters).collect()
+    }
+
     /// An exact part's three axes, each with its colour.
     pub(crate) fn axes(&self) -> impl Iterator<Item = ([Vec3; 2], [u8; 3])> {
         let frames = self.mesh.iter().zip(self.scan_from_box);
@@ -100,6 +109,11 @@ impl Prop {
 impl Exhibit {
     pub(crate) fn item_of(&self, point: usize) -> Option<usize> {
         usize::try_from(*self.labels.get(point)?).ok().filter(|&item| item < self.items.len())
+    }
+
+    /// Whether a point is of an item that has a box.
+    pub(crate) fn is_on_object(&self, point: usize) -> bool {
+        self.item_of(point).is_some_and(|item| self.items[item].scan_from_box.is_some())
     }
 
     /// Just above an item's box, or else its middle.

@@ -1,48 +1,78 @@
 //! Where a scan is looked at from.
 
 use geons_io::{Grid, Scan};
-use geons_surface::statistics::{Moments, quantile, spread};
+use geons_surface::statistics::{Moments, quantile};
 use glam::{Affine3A, DVec2, Vec2, Vec3};
 
+use crate::cutaway::{Cutaway, some_points};
 use crate::rods::box_corners;
 use crate::{Exhibit, View};
 
-/// A view of the objects if there are any, or else of the whole scan: from the sensor if it saw all at once.
+/// In radians: how steeply a room is looked down into, and how far from square to its nearest wall. That
+/// leaves the wall on the right standing, which faces the lamp.
+const ROOM_PITCH: f32 = 0.8;
+const ROOM_YAW: f32 = -0.35;
+
+/// A view of a whole room; or else of the objects, if there are any; or else of the whole scan. It is from the sensor
+/// if that saw all at once.
 pub(crate) struct Framing {
     pub eye: Vec3,
     pub center: Vec3,
     /// How far the subject reaches from `center`.
     pub radius: f32,
     pub up: Vec3,
-    /// Points that must be in sight.
-    pub subject: Vec<Vec3>,
+    /// Points of the scan that must be in sight, but for a few strays.
+    pub points: Vec<Vec3>,
+    /// Of boxes that must all be in sight.
+    pub corners: Vec<Vec3>,
+    /// Set where the scan is of a room.
+    pub cutaway: Option<Cutaway>,
 }
 
 impl Framing {
     pub fn of(scan: &Scan, exhibit: &Exhibit) -> Self {
-        let some: Vec<Vec3> = spread(&scan.points, 8191).copied().filter(|point| point.is_finite()).collect();
+        let (some, cutaway) = (some_points(scan), Cutaway::of(scan, exhibit));
+        let margin = Affine3A::from_scale(Vec3::splat(if cutaway.is_some() { 1.0 } else { 1.3 }));
         let boxes = exhibit.items.iter().filter_map(|item| item.scan_from_box);
-        let corners: Vec<Vec3> =
-            boxes.flat_map(|frame| box_corners(frame * Affine3A::from_scale(Vec3::splat(1.3)))).collect();
+        let corners: Vec<Vec3> = boxes.flat_map(|frame| box_corners(frame * margin)).collect();
         // A cloud from photos is in its first camera's frame, and is shown about as that saw it.
         let first = scan.stations.first().map(|station| station.viewpoint);
         let ahead: Vec<Vec3> = some.iter().copied().filter(|point| point.z > 1.2 * point.truncate().length()).collect();
         let is_from_photos = scan.stations.len() > 1 && first == Some(Vec3::ZERO) && 2 * ahead.len() > some.len();
-        let scene = if is_from_photos { ahead } else { some.clone() };
-        let subject = if corners.is_empty() { scene } else { corners };
-        let (low, high) = bulk(&subject);
+        let mut points = if is_from_photos { ahead } else { some.clone() };
+        points.retain(|&point| cutaway.as_ref().map_or(corners.is_empty(), |cutaway| !cutaway.is_far_outside(point)));
+        points.iter_mut().for_each(|point| *point = cutaway.as_ref().map_or(*point, |room| room.under_lid(*point)));
+        let (low, high) = bounds(&points, &corners);
         let (center, radius) = (low.midpoint(high), (low.distance(high) / 2.0).max(1e-6));
 
-        let sees_all = |eye: &Vec3| subject.iter().all(|&point| (point - eye).angle_between(center - eye) < 1.1);
+        let sees_all =
+            |eye: &Vec3| points.iter().chain(&corners).all(|&point| (point - eye).angle_between(center - eye) < 1.1);
         if let Some(eye) = first.filter(|eye| (scan.stations.len() == 1 || is_from_photos) && sees_all(eye)) {
-            return Self { eye, center, radius, up: exhibit.up.unwrap_or(Vec3::NEG_Y), subject };
+            return Self { eye, center, radius, up: exhibit.up.unwrap_or(Vec3::NEG_Y), points, corners, cutaway };
         }
         // Most scenes are flattest along their up axis.
-        let flattest = || Vec3::AXES[Moments::of(some).axes_about_mean().vectors[0].abs().max_position()];
+        let flattest = || Vec3::AXES[Moments::of(some.clone()).axes_about_mean().vectors[0].abs().max_position()];
         let up = exhibit.up.unwrap_or_else(flattest);
         let east = if up.x.abs() < 0.9 { Vec3::X } else { Vec3::Y }.reject_from_normalized(up).normalize();
-        let forward = (0.35 * east + 0.7 * up.cross(east) - 0.62 * up).normalize();
-        Self { eye: center - forward * 3.6 * radius, center, radius, up, subject }
+        let eye_for = |forward: Vec3| center - forward.normalize() * 3.6 * radius;
+        let Some(room) = &cutaway else {
+            let eye = eye_for(0.35 * east + 0.7 * up.cross(east) - 0.62 * up);
+            return Self { eye, center, radius, up, points, corners, cutaway };
+        };
+
+        // From the side that fills a wide picture, and from which the least is cut away.
+        let heading = room.heading().unwrap_or(east).reject_from_normalized(up).normalize_or(east);
+        let cuts: Vec<_> = some.iter().map(|&point| room.cuts_at(point)).collect();
+        let side = |level: Vec3| {
+            let eye = eye_for(level.rotate_axis(up, ROOM_YAW) * ROOM_PITCH.cos() - up * ROOM_PITCH.sin());
+            let made = room.made_for(eye);
+            let kept = cuts.iter().filter(|&cuts| cuts & made == 0).count() as f32;
+            let width = Moments::of(points.iter().map(|point| point.project_onto_normalized(up.cross(level))));
+            (kept * width.axes_about_mean().values[2].powf(0.25), eye)
+        };
+        let sides = [heading, -heading, up.cross(heading), heading.cross(up)].map(side);
+        let eye = sides.into_iter().fold(sides[0], |best, side| if side.0 > best.0 { side } else { best }).1;
+        Self { eye, center, radius, up, points, corners, cutaway }
     }
 
     /// Zoomed so that the subject fills it.
@@ -51,20 +81,22 @@ impl Framing {
         let up = if forward.normalize_or_zero().dot(self.up).abs() < 0.97 { self.up } else { Vec3::NEG_Y };
         let camera_from_scene = View::aim(self.eye, forward, up);
         let unit = View { camera_from_scene, focal: 1.0, principal: Vec2::ZERO, width, height };
-        let (low, high) = bulk(&self.subject.iter().map(|&point| unit.project(point)).collect::<Vec<_>>());
+        let projected = |points: &[Vec3]| points.iter().map(|&point| unit.project(point)).collect::<Vec<_>>();
+        let (low, high) = bounds(&projected(&self.points), &projected(&self.corners));
         let (low, high, size) = (low.truncate(), high.truncate(), Vec2::new(width as f32, height as f32));
         let focal = 0.9 * (size / (high - low).max(Vec2::splat(1e-3))).min_element();
         View { focal, principal: size / 2.0 - low.midpoint(high) * focal, ..unit }
     }
 }
 
-/// The box round all but a few strays.
-fn bulk(points: &[Vec3]) -> (Vec3, Vec3) {
+/// The box round all of the `corners`, and all but a few strays of the `points`.
+fn bounds(points: &[Vec3], corners: &[Vec3]) -> (Vec3, Vec3) {
     let end = |share: f32| {
-        let along = |axis: usize| points.iter().map(|point| point[axis]).collect::<Vec<f32>>();
-        Vec3::from_array([0, 1, 2].map(|axis| quantile(&mut along(axis), share).unwrap_or(0.0)))
+        let along = |axis: usize| quantile(&mut points.iter().map(|point| point[axis]).collect::<Vec<f32>>(), share);
+        Some(Vec3::new(along(0)?, along(1)?, along(2)?))
     };
-    (end(0.003), end(0.997))
+    let all = [end(0.003), end(0.997)].into_iter().flatten().chain(corners.iter().copied());
+    (all.clone().reduce(Vec3::min).unwrap_or_default(), all.reduce(Vec3::max).unwrap_or_default())
 }
 
 /// The pinhole camera whose pixels the scan's points are, by least squares; `None` if none fits.

@@ -1,12 +1,7 @@
 //! The light that everything is shaded by. Colours here are linear RGB.
 
-use geons_io::{Scan, linear_from_srgb};
+use geons_io::linear_from_srgb;
 use glam::Vec3;
-
-use crate::{Exhibit, UNLABELLED};
-
-/// How much of a photo's colour gives way to an item's.
-const TINT: f32 = 0.6;
 
 pub(crate) fn linear(color: [u8; 3]) -> Vec3 {
     color.map(linear_from_srgb).into()
@@ -44,19 +39,5 @@ impl Light {
     pub fn highlight(&self, position: Vec3, normal: Vec3, roughness: f32) -> f32 {
         let halfway = ((self.eye - position).normalize_or_zero() + self.key).normalize_or_zero();
         0.45 * (1.0 - roughness) * normal.dot(halfway).max(0.0).powf(8.0 + 70.0 * (1.0 - roughness))
-    }
-
-    /// A point's colour alone, and with its item's. A scan's own colours have their light in them already.
-    pub fn colors_of(&self, scan: &Scan, exhibit: &Exhibit, point: usize) -> [Vec3; 2] {
-        let item = exhibit.item_of(point).map(|item| linear(exhibit.items[item].color));
-        let normal = exhibit.normals.get(point).filter(|normal| **normal != Vec3::ZERO);
-        let light = normal.map_or(0.8, |&normal| self.diffuse(self.facing(scan.points[point], normal), 1.0, 1.0));
-        match scan.colors.get(point).filter(|_| !exhibit.is_grey).copied().map(linear) {
-            Some(own) => [own, item.map_or(own, |item| own.lerp(item * light, TINT))],
-            None => {
-                let grey = linear(UNLABELLED) * Vec3::new(0.33, 0.37, 0.47);
-                [grey * light, item.unwrap_or(grey) * light]
-            }
-        }
     }
 }

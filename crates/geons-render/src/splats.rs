@@ -8,6 +8,9 @@ use rayon::prelude::*;
 
 use crate::Exhibit;
 
+/// A disc is at most this many times as wide as is usual among its neighbours.
+const MOST_GROWTH: f32 = 1.3;
+
 pub(crate) struct Splats {
     /// Indices into the scan's points.
     pub points: Vec<u32>,
@@ -15,13 +18,12 @@ pub(crate) struct Splats {
 }
 
 impl Splats {
-    /// At most `limit` of the valid points. Up to half are kept for those on an object, which may be few.
-    pub fn of(scan: &Scan, exhibit: &Exhibit, limit: usize) -> Self {
-        let is_on_object = |&point: &u32| {
-            exhibit.item_of(point as usize).is_some_and(|item| exhibit.items[item].scan_from_box.is_some())
-        };
-        let valid = (0..scan.points.len() as u32).filter(|&point| scan.points[point as usize].is_finite());
-        let (on_objects, rest): (Vec<u32>, Vec<u32>) = valid.partition(is_on_object);
+    /// At most `limit` of the valid points that are `wanted`. Up to half are kept for those on an object, which may be
+    /// few.
+    pub fn of(scan: &Scan, exhibit: &Exhibit, limit: usize, wanted: impl Fn(usize) -> bool + Sync) -> Self {
+        let all = (0..scan.points.len() as u32).into_par_iter().with_min_len(4096);
+        let valid = all.filter(|&point| scan.points[point as usize].is_finite() && wanted(point as usize));
+        let (on_objects, rest): (Vec<u32>, Vec<u32>) = valid.partition(|&point| exhibit.is_on_object(point as usize));
         // Pixels lie in rows, and leave narrower gaps than points that are strewn.
         let reach = if scan.grid.is_some() && on_objects.len() + rest.len() <= limit { 0.62 } else { 0.85 };
         let mut points = thinned(on_objects, limit - rest.len().min(limit / 2));
@@ -32,11 +34,15 @@ impl Splats {
         gather_near_ones(&mut placed);
         let (positions, points): (Vec<Vec3>, Vec<u32>) = placed.into_iter().unzip();
         let tree = PointTree::new(&positions);
-        let radii_of = |some: &[Vec3]| {
-            let gap = |(position, near): (&Vec3, [u32; 7])| reach * position.distance(positions[near[6] as usize]);
-            some.iter().zip(tree.nearest(some)).map(gap).collect::<Vec<f32>>()
+        let nearest: Vec<[u32; 7]> = positions.par_chunks(4096).flat_map_iter(|some| tree.nearest(some)).collect();
+        let gap = |(position, near): (&Vec3, &[u32; 7])| reach * position.distance(positions[near[6] as usize]);
+        let gaps: Vec<f32> = positions.par_iter().zip(&nearest).map(gap).collect();
+        // A point on a rim or off a dense surface has its neighbours far away, but they have theirs near.
+        let radius = |(&own, near): (&f32, &[u32; 7])| {
+            let mut around = near.map(|other| gaps[other as usize]);
+            own.min(MOST_GROWTH * quantile(&mut around, 0.4).unwrap_or(own))
         };
-        let mut radii: Vec<f32> = positions.par_chunks(4096).flat_map_iter(radii_of).collect();
+        let mut radii: Vec<f32> = gaps.par_iter().zip(&nearest).map(radius).collect();
         // A stray is far from its neighbours, but stands for no surface.
         let widest = 1.3 * quantile(&mut spread(&radii, 4096).copied().collect::<Vec<_>>(), 0.93).unwrap_or(0.0);
         radii.iter_mut().for_each(|radius| *radius = radius.min(widest));
@@ -79,8 +85,21 @@ mod tests {
             Vec3::from([0.754_877_666, 0.569_840_291, 0.0].map(|step: f64| (step * f64::from(index)).fract() as f32))
         };
         let Splats { points, radii } =
-            Splats::of(&Scan::from_points((0..500_000).map(strewn).collect()), &Exhibit::default(), 250_000);
+            Splats::of(&Scan::from_points((0..500_000).map(strewn).collect()), &Exhibit::default(), 250_000, |_| true);
         assert_eq!(points.len(), 250_000);
         assert!(radii.iter().all(|radius| (0.001..0.005).contains(radius)));
+    }
+
+    #[test]
+    fn points_beside_a_dense_surface_get_discs_of_its_size() {
+        let grid =
+            |step: f32, z: f32| (0..10_000).map(move |at| Vec3::new((at % 100) as f32, (at / 100) as f32, z) * step);
+        // A sparse surface elsewhere must not make them any wider.
+        let fringe = (0..20).map(|at| Vec3::new(0.05 * at as f32, 0.5, 0.04));
+        let scan = Scan::from_points(fringe.chain(grid(0.01, 0.0)).chain(grid(0.05, 100.0)).collect());
+        let Splats { points, radii } = Splats::of(&scan, &Exhibit::default(), usize::MAX, |_| true);
+        for (point, radius) in points.into_iter().zip(radii) {
+            assert!(if point < 10_020 { 0.007..0.025 } else { 0.035..0.1 }.contains(&radius), "{point}: {radius}");
+        }
     }
 }

@@ -2,15 +2,19 @@
 
 mod layers;
 mod meshes;
+mod rows;
 
 use geons_io::Scan;
+use geons_surface::statistics::spread;
 use glam::Vec3;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use self::meshes::Meshes;
+use crate::cutaway::Cutaway;
 use crate::framing::Framing;
 use crate::light::Light;
-use crate::{Exhibit, Item, Prop};
+use crate::paint::Paint;
+use crate::{Exhibit, Prop};
 
 const TEMPLATE: &str = include_str!("viewer/page.html");
 const STYLE: &str = include_str!("viewer/page.css");
@@ -61,20 +65,17 @@ impl Page<'_> {
     pub fn html(&self) -> String {
         let framing = Framing::of(self.scan, &self.exhibit);
         let light = Light::new(framing.eye, framing.center, framing.up);
+        let paint = Paint { scan: self.scan, exhibit: &self.exhibit, light, cutaway: framing.cutaway.as_ref() };
         let mut meshes = Meshes::default();
-        let layers = self.layers(&framing, &light, &mut meshes);
-        let item = |item: &Item| {
-            let Item { name, note, color, measures, center, scan_from_box, is_rejected, .. } = item;
-            json!({"name": name, "note": note, "color": color, "measures": measures, "center": center,
-                "anchor": self.exhibit.anchor_of(item), "isObject": scan_from_box.is_some() && !is_rejected})
-        };
-        let Framing { eye, center, radius, up, subject } = &framing;
-        let subject: Vec<&Vec3> = geons_surface::statistics::spread(subject, 400).collect();
+        let layers = self.layers(&framing, &paint, &mut meshes);
+        let Framing { eye, center, radius, up, points, corners, cutaway } = &framing;
+        let points: Vec<&Vec3> = spread(points, 1000).collect();
         let mut scene = json!({
             "title": self.title,
             "summary": self.summary,
-            "framing": {"eye": eye, "center": center, "radius": radius, "up": up, "subject": subject},
-            "items": self.exhibit.items.iter().map(item).collect::<Value>(),
+            "framing": {"eye": eye, "center": center, "radius": radius, "up": up, "points": points, "corners": corners},
+            "cuts": cutaway.iter().flat_map(Cutaway::planes).collect::<Vec<_>>(),
+            "items": self.rows(&paint),
         });
         (scene["layers"], scene["meshes"], scene["images"]) =
             (layers.into(), meshes.meshes.into(), meshes.images.into());

@@ -15,8 +15,10 @@ use rayon::prelude::*;
 use self::backdrop::{Backdrop, Real};
 use self::lines::Lines;
 use self::props::Props;
+use self::tags::Tags;
 use crate::framing::{Framing, sensor_view};
 use crate::light::Light;
+use crate::paint::Paint;
 use crate::{Exhibit, View};
 
 const WIDTH: usize = 1280;
@@ -65,7 +67,8 @@ fn panel(scan: &Scan, exhibit: &Exhibit, camera: Option<View>) -> (View, Vec<[u8
     );
     let fine = resized(view, FINE as f32);
     let light = Light::new(view.camera_from_scene.inverse().translation.into(), framing.center, framing.up);
-    let backdrop = Backdrop::new(scan, exhibit, fine, light, camera.is_some());
+    let paint = Paint { scan, exhibit, light, cutaway: framing.cutaway.as_ref() };
+    let backdrop = Backdrop::new(&paint, fine, camera.is_some());
     if !exhibit.props.is_empty() {
         let props = Props::new(exhibit, fine, light, framing.center, framing.radius);
         return (view, develop(view, |sample| props.over(sample, backdrop.at(sample))));
@@ -78,7 +81,18 @@ fn panel(scan: &Scan, exhibit: &Exhibit, camera: Option<View>) -> (View, Vec<[u8
         let is_behind = real.item.is_some() && real.depth < 0.985 * depth;
         real.color.lerp(color, if is_behind { 0.15 } else { 1.0 })
     });
-    tags::draw(&mut pixels, view, exhibit);
+    let mut tags = Tags::new(&mut pixels, view);
+    for item in exhibit.items.iter().filter(|item| item.scan_from_box.is_some()) {
+        exhibit.anchor_of(item).into_iter().for_each(|anchor| tags.name_object(item, anchor));
+    }
+    for (plane, places) in exhibit.planes.iter().zip(paint.name_places()) {
+        // A plane that is mostly hidden would lend its name to what hides it.
+        let seen: Vec<Vec3> = places.iter().copied().filter(|&place| backdrop.shows(place)).collect();
+        if let Some(item) = plane.item.as_ref().filter(|_| 3 * seen.len() > places.len()) {
+            tags.name_plane(item, seen.into_iter());
+        }
+    }
+    tags.draw();
     (view, pixels)
 }
 

@@ -8,6 +8,7 @@ use glam::{Affine3A, DQuat, DVec3, Vec3};
 
 use super::findings::{Findings, normals};
 use super::graph::PageGraph;
+use super::room::{listed_planes, planes, survey};
 use super::table::{cell, write_table};
 use super::text::{count, length, position, size};
 
@@ -63,11 +64,14 @@ impl Findings for Objects {
         let rejected = self.rejected.iter().flatten().map(|rejected| rejected_item(self, rejected));
         // Exact parts alone need no fine surface, so the search has made none.
         let finer = (self.scene.graph.parts.is_empty() && self.scene.room.is_none()).then(|| Surface::new(scan, 0.0));
+        // A model without furniture has not looked for walls.
+        let room = (self.scene.room.is_none() && scan.grid.is_none()).then(|| survey(scan, self.up)).flatten();
         Exhibit {
+            planes: listed_planes(self).into_iter().chain(room.iter().flat_map(planes)).collect(),
             items: self.objects.iter().zip(self.colors()).enumerate().map(item).chain(rejected).collect(),
             labels: self.labels(),
             normals: normals(finer.as_ref().unwrap_or(&self.scene.surface), scan),
-            up: self.up,
+            up: self.up.or(room.and_then(|room| room.up)),
             ..Exhibit::default()
         }
     }

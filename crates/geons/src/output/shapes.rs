@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::findings::{Findings, normals};
 use super::graph::PageGraph;
+use super::room::{planes, survey};
 use super::table::write_table;
 use super::text::{count, length, position};
 
@@ -64,11 +65,13 @@ impl Findings for Shapes {
         };
         // A camera's y points down, so the largest plane that faces against it is a table or a floor.
         let level = report.shapes.iter().filter_map(|shape| shape.normal).find(|normal| normal.y < -0.4);
+        let (room, normals) = rayon::join(|| survey(scan, None), || normals(&self.surface, scan));
         Exhibit {
+            planes: room.iter().flat_map(planes).collect(),
             items: report.shapes.iter().zip(self.colors()).enumerate().map(item).collect(),
             labels: self.labels(),
-            normals: normals(&self.surface, scan),
-            up: level.filter(|_| scan.grid.is_some()),
+            normals,
+            up: room.and_then(|room| room.up).or(level.filter(|_| scan.grid.is_some())),
             is_grey: true,
             ..Exhibit::default()
         }

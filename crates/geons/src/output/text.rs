@@ -9,6 +9,13 @@ pub fn length(metres: f32) -> String {
     format!("{value:.decimals$} {unit}")
 }
 
+/// With about three digits, in square centimetres below a tenth of a square metre.
+pub fn area(square_metres: f32) -> String {
+    let (value, unit) = if square_metres < 0.1 { (square_metres * 1e4, "cm²") } else { (square_metres, "m²") };
+    let decimals = (2.0 - value.log10().floor()).clamp(0.0, 2.0) as usize;
+    format!("{value:.decimals$} {unit}")
+}
+
 /// The sides of a box, with their unit once if they share it.
 pub fn size(sides: Vec3) -> String {
     let text = sides.to_array().map(length).join(" × ");

@@ -26,16 +26,23 @@ export class Orbit {
 
   /** From the framing's side, as near as shows all but a few strays of its subject. */
   reset() {
-    const { center, radius, subject } = this.framing;
+    const { center, radius, points, corners } = this.framing;
     [this.target, this.yaw, this.pitch] = [center, 0, this.firstPitch];
     const { right, top, backward, focal } = this.axes();
-    const needed = subject.map((point) => {
+    /** @param {Vector} point */
+    const needed = (point) => {
       const offset = along(point, center, -1);
       const across = Math.abs(dot(offset, right)) / this.window.clientWidth;
       const down = Math.abs(dot(offset, top)) / this.window.clientHeight;
       return dot(offset, backward) + 2.15 * focal * Math.max(across, down);
-    });
-    this.distance = Math.max(needed.toSorted((a, b) => a - b)[Math.floor(0.995 * needed.length)] || 0, radius);
+    };
+    const forPoints = points.map(needed).toSorted((a, b) => a - b)[Math.floor(0.995 * points.length)] || 0;
+    this.distance = corners.map(needed).reduce((a, b) => Math.max(a, b), Math.max(forPoints, radius));
+  }
+
+  /** Whether the eye is behind a plane. @param {[Vector, Vector]} plane A point and a normal. */
+  isBehind([point, normal]) {
+    return dot(along(this.axes().eye, point, -1), normal) < 0;
   }
 
   /** The camera's unit vectors and place, and its focal length in CSS pixels. */

@@ -35,7 +35,7 @@ export class Panel {
     document.title = `${scene.title} · geons`;
     byId("title").textContent = scene.title;
     byId("summary").textContent = scene.summary;
-    this.switches = scene.layers.map(({ name }) => {
+    this.switches = scene.layers.filter(({ name }) => name !== "outlines").map(({ name }) => {
       const button = byId("layers").appendChild(element("button", "", name));
       button.addEventListener("click", () => listener.switched(name));
       return { name, button };
@@ -46,7 +46,7 @@ export class Panel {
       return byId("items").appendChild(colored(element("li", item.center ? "" : "absent", button), item));
     });
     this.measures = element("dl", "");
-    this.objects = scene.items.filter((item) => item.isObject);
+    this.objects = scene.items.filter((item) => item.role === "object");
   }
 
   /** @param {State} state */
@@ -67,7 +67,9 @@ export class Panel {
   /** @param {State} state @param {Orbit} orbit */
   placeTags({ shown, selected }, orbit) {
     const all = shown.has("objects") && this.objects.length <= MOST_TAGS ? this.objects : [];
-    const tags = (selected === null ? all : [this.scene.items[selected]]).flatMap((item) => {
+    const isKept = (/** @type {Item} */ item) => !item.cuts?.some((cut) => orbit.isBehind(this.scene.cuts[cut]));
+    const planes = this.scene.items.filter((item) => item.role === "plane" && isKept(item));
+    const tags = (selected === null ? [...planes, ...all] : [this.scene.items[selected]]).flatMap((item) => {
       const at = item.anchor && orbit.project(item.anchor);
       if (!at) return [];
       const tag = colored(element("span", "", item.name), item);

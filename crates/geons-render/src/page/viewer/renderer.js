@@ -6,7 +6,7 @@ import { along, unit } from "./vector.js";
 
 const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
 /** The share of its distance by which each layer is drawn nearer: primitives over their points, the graph over all. */
-const LIFTS = { scan: 0, primitives: 0.012, graph: 0.7, objects: 0.004, rejected: 0.004, virtual: 0.002 };
+const LIFTS = { scan: 0, primitives: 0.012, graph: 0.7, objects: 0.004, rejected: 0.004, virtual: 0.002, outlines: 0.004 };
 
 export class Renderer {
   /**
@@ -83,21 +83,24 @@ export class Renderer {
       covering: Number(shown.has("virtual")),
       isPicking: Number(isPicking),
     });
-    const isTinted = shown.has("objects") || !scene.items.some((item) => item.isObject);
+    const isTinted = shown.has("objects") || !scene.items.some((item) => item.role === "object");
+    const made = scene.cuts.map((plane) => this.orbit.isBehind(plane));
+    /** @param {number[]} cuts */
+    const isKept = (cuts = []) => !cuts.some((cut) => made[cut]);
     // What can be seen through comes last.
     for (const isClear of [false, true]) {
       for (const { name, draws } of scene.layers) {
         this.set({ tinting: Number(name === "scan" && isTinted) });
         for (const draw of draws) {
-          const isShown = shown.has(name) || (name === "objects" && draw.item === selected);
-          if (isShown && (draw.color?.[3] ?? 1) < 1 === isClear) this.drawOne(draw, name, isPicking);
+          const isShown = draw.item === selected ? shown.has(name) || name === "objects" || name === "outlines" : shown.has(name) && isKept(draw.cuts);
+          if (isShown && (draw.color?.[3] ?? 1) < 1 === isClear) this.drawOne(draw, name, isPicking, isKept);
         }
       }
     }
   }
 
-  /** @param {Draw} draw @param {LayerName} layer @param {boolean} isPicking */
-  drawOne(draw, layer, isPicking) {
+  /** @param {Draw} draw @param {LayerName} layer @param {boolean} isPicking @param {(cuts: number[]) => boolean} isKept */
+  drawOne(draw, layer, isPicking, isKept) {
     const { gl } = this;
     const { arrays, points, corners, hasNormals } = this.meshes[draw.mesh];
     const isNode = layer === "graph" && corners === 0;
@@ -117,8 +120,12 @@ export class Renderer {
     gl.bindTexture(gl.TEXTURE_2D, this.textures[draw.image ?? -1] ?? this.white);
     gl.bindVertexArray(arrays);
     gl.vertexAttrib1f(this.owner, (draw.item ?? -1) + 1);
-    if (corners > 0) gl.drawElements(gl.TRIANGLES, corners, gl.UNSIGNED_INT, 0);
-    else if (points > 0) gl.drawArrays(gl.POINTS, 0, points);
+    let first = 0;
+    for (const { count, cuts } of draw.runs ?? [{ count: corners / 3 || points, cuts: [] }]) {
+      if (isKept(cuts) && corners > 0) gl.drawElements(gl.TRIANGLES, 3 * count, gl.UNSIGNED_INT, 12 * first);
+      else if (isKept(cuts) && count > 0) gl.drawArrays(gl.POINTS, first, count);
+      first += count;
+    }
     gl.depthMask(true);
   }
 

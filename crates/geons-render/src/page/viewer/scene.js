@@ -1,7 +1,7 @@
 // The types of what `page/mod.rs` puts in the page. Lengths are metres, from the scan's origin.
 
 /** @typedef {[number, number, number]} Vector */
-/** @typedef {"scan" | "primitives" | "graph" | "objects" | "rejected" | "virtual"} LayerName */
+/** @typedef {"scan" | "primitives" | "graph" | "objects" | "rejected" | "virtual" | "outlines"} LayerName */
 
 /**
  * Arrays in base64, with one value for each position; one that is empty or missing has its default.
@@ -26,6 +26,8 @@
  * @property {number} [roughness]
  * @property {number} [cutoff] Where the image is less opaque than this, there is no surface.
  * @property {number} [radius] Of the widest point.
+ * @property {number[]} [cuts] Any of these takes all of it away.
+ * @property {{count: number, cuts: number[]}[]} [runs] Of its points or triangles, in order.
  */
 
 /**
@@ -36,17 +38,19 @@
  * @property {[string, string][]} measures
  * @property {Vector | null} center Null if it is not in the scene.
  * @property {Vector | null} anchor Where its name is shown.
- * @property {boolean} isObject
+ * @property {"object" | "plane" | "other"} role An object, a floor and a large wall are named in the scene.
+ * @property {number[]} [cuts] Any of these takes its name away.
  */
 
 /** @typedef {{name: LayerName, isShown: boolean, draws: Draw[]}} Layer */
-/** @typedef {{eye: Vector, center: Vector, radius: number, up: Vector, subject: Vector[]}} Framing */
+/** @typedef {{eye: Vector, center: Vector, radius: number, up: Vector, points: Vector[], corners: Vector[]}} Framing */
 
 /**
  * @typedef {object} Scene
  * @property {string} title
  * @property {string} summary
  * @property {Framing} framing
+ * @property {[Vector, Vector][]} cuts A point and a normal for each. It is made while the eye is behind that plane.
  * @property {Item[]} items
  * @property {Layer[]} layers
  * @property {Mesh[]} meshes
