@@ -6,7 +6,7 @@ use glam::{Affine3A, DVec2, Vec2, Vec3};
 
 use crate::cutaway::{Cutaway, some_points};
 use crate::rods::box_corners;
-use crate::{Exhibit, View};
+use crate::{Exhibit, PlaneKind, View};
 
 /// In radians: how steeply a room is looked down into, and how far from square to its nearest wall. That
 /// leaves the wall on the right standing, which faces the lamp.
@@ -34,7 +34,11 @@ impl Framing {
         let (some, cutaway) = (some_points(scan), Cutaway::of(scan, exhibit));
         let margin = Affine3A::from_scale(Vec3::splat(if cutaway.is_some() { 1.0 } else { 1.3 }));
         let boxes = exhibit.items.iter().filter_map(|item| item.scan_from_box);
-        let corners: Vec<Vec3> = boxes.flat_map(|frame| box_corners(frame * margin)).collect();
+        let mut corners: Vec<Vec3> = boxes.flat_map(|frame| box_corners(frame * margin)).collect();
+        // A coarse mesh has few points where its floor ends.
+        let floors = exhibit.planes.iter().filter(|plane| plane.kind == PlaneKind::Floor);
+        let is_in_room = |&&corner: &&Vec3| cutaway.as_ref().is_some_and(|room| !room.is_far_outside(corner));
+        corners.extend(floors.flat_map(|floor| &floor.outline).filter(is_in_room));
         // A cloud from photos is in its first camera's frame, and is shown about as that saw it.
         let first = scan.stations.first().map(|station| station.viewpoint);
         let ahead: Vec<Vec3> = some.iter().copied().filter(|point| point.z > 1.2 * point.truncate().length()).collect();

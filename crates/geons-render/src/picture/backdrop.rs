@@ -136,7 +136,7 @@ fn draw(paint: &Paint, view: View) -> Source {
         let Splats { points, radii } = Splats::of(scan, paint.exhibit, MOST_POINTS, is_kept);
         for (point, radius) in points.into_iter().zip(radii) {
             let position = scan.points[point as usize];
-            let radius = (radius * view.focal / view.project(position).z).clamp(1.5, 16.0);
+            let radius = (radius * view.focal / view.project(position).z).clamp(1.5, 24.0);
             // The pixels of one frame tile the picture as they are.
             match Some(paint.normal_of(point as usize)).filter(|&normal| normal != Vec3::ZERO && scan.grid.is_none()) {
                 Some(normal) => draw_flat_disc(&mut canvas, position, normal, FLAT_GROWTH * radius, point),
