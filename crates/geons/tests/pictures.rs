@@ -110,3 +110,12 @@ fn the_shapes_of_a_room_are_upright_and_cut_open_and_those_of_a_thing_are_not() 
     let scan = cloud_of(Mesh::cuboid(vec3(1.2, 2.0, 0.6)));
     assert_eq!(scene(Output::shapes(&shapes_of(&scan), &scan, "wardrobe.ply"))["cuts"], Value::Array(Vec::new()));
 }
+
+#[test]
+fn a_gltf_scan_stands_on_its_y_axis_however_flat_it_is_another_way() {
+    let scan: Scan = Mesh::cuboid(vec3(0.3, 0.4, 0.05)).into();
+    let shapes = shapes_of(&scan);
+    let ups =
+        ["book.ply", "book.glb", "folder/BOOK.GLTF"].map(|name| up_of(&scene(Output::shapes(&shapes, &scan, name))));
+    assert_eq!(ups, [Vec3::Z, Vec3::Y, Vec3::Y]);
+}

@@ -4,8 +4,9 @@ use std::path::Path;
 use geons_detect::Objects;
 use geons_error::Result;
 use geons_io::{Scan, write_atomically, write_labels_npy, write_ply};
-use geons_render::{Page, UNLABELLED, write_picture};
+use geons_render::{Exhibit, Page, UNLABELLED, write_picture};
 use geons_shapes::Shapes;
+use glam::Vec3;
 
 use super::findings::Findings;
 use super::format::Format;
@@ -21,7 +22,7 @@ pub struct Output<'a> {
 }
 
 impl<'a> Output<'a> {
-    /// `name` is the scan's: the title of a page, and the `file` of a table.
+    /// `name` is the scan's: the title of a page, and the `file` of a table. A glTF file's is shown with +Y up.
     pub fn shapes(shapes: &'a Shapes, scan: &'a Scan, name: &'a str) -> Self {
         Self { findings: shapes, scan, name }
     }
@@ -57,7 +58,7 @@ impl<'a> Output<'a> {
                 write_ply(out, &Scan { colors, ..scan.clone() }, Some(&labels))
             }
             Format::Png => {
-                let mut exhibit = findings.exhibit(scan);
+                let mut exhibit = self.exhibit();
                 exhibit.items.retain(|item| !item.is_rejected);
                 write_picture(out, scan, &[exhibit])
             }
@@ -71,10 +72,17 @@ impl<'a> Output<'a> {
     /// The text of the web page.
     pub fn page(&self) -> String {
         let Self { findings, scan, name } = *self;
-        let (exhibit, PageGraph { primitives, nodes, edges }) =
-            rayon::join(|| findings.exhibit(scan), || findings.graph(scan));
+        let (exhibit, PageGraph { primitives, nodes, edges }) = rayon::join(|| self.exhibit(), || findings.graph(scan));
         // The folders would tell whoever gets the page about its maker's machine.
         let title = Path::new(name).file_name().and_then(|title| title.to_str()).unwrap_or(name);
         Page { title, summary: findings.summary(), scan, exhibit, primitives, nodes, edges }.html()
+    }
+
+    /// Where the search found no up, the scan's format may define one: glTF's is +Y.
+    fn exhibit(&self) -> Exhibit {
+        let extension = Path::new(self.name).extension().unwrap_or_default();
+        let is_gltf = ["gltf", "glb"].iter().any(|own| extension.eq_ignore_ascii_case(own));
+        let exhibit = self.findings.exhibit(self.scan);
+        Exhibit { up: exhibit.up.or(is_gltf.then_some(Vec3::Y)), ..exhibit }
     }
 }
