@@ -89,7 +89,7 @@ for (const [name, device] of [["demo", DESKTOP], ["demo", PHONE], ["shapes", DES
 
 test("a category's name stays text, and its row shows its measures", () =>
   visit("find", DESKTOP, async (page) => {
-    assert.deepEqual((await page.locator("#tags span").allTextContents()).toSorted(), [ODD_NAME, "box"]);
+    assert.deepEqual((await page.locator("#tags span").allTextContents()).map((tag) => /^\d (.+) \d+%$/.exec(tag)[1]).toSorted(), [ODD_NAME, "box"]);
     await page.locator("#items button", { hasText: ODD_NAME }).click();
     assert.deepEqual(await selected(page), [ODD_NAME]);
     assert.match(await page.locator("li.selected dl").textContent(), /Size[\d. ×]+ mm/);

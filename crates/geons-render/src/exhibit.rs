@@ -29,8 +29,12 @@ pub struct Exhibit {
 /// One thing in a result. Its texts are shown as they are.
 #[derive(Clone, Debug, Default)]
 pub struct Item {
+    /// Its number in the result's own list.
+    pub index: Option<usize>,
     /// Its category or kind.
     pub name: String,
+    /// From 0 to 1.
+    pub probability: Option<f32>,
     /// A few words beside the name.
     pub note: String,
     /// sRGB.
@@ -53,7 +57,14 @@ const AXIS_COLORS: [[u8; 3]; 3] = [[235, 60, 50], [60, 200, 70], [60, 120, 255]]
 impl Item {
     /// What its tag says, with at most so many letters of its name.
     pub(crate) fn label(&self, most_letters: usize) -> String {
-        self.name.chars().take(most_letters).collect()
+        let name: String = self.name.chars().take(most_letters).collect();
+        let words = [self.index.map(|index| index.to_string()), Some(name), self.percentage()];
+        words.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    }
+
+    /// Its probability, as in "65%".
+    pub(crate) fn percentage(&self) -> Option<String> {
+        self.probability.map(|probability| format!("{:.0}%", 100.0 * probability))
     }
 
     /// An exact part's three axes, each with its colour.
@@ -103,6 +114,17 @@ impl Prop {
     /// Its scale, rotation and position as one.
     pub fn scan_from_artwork(&self) -> Affine3A {
         Affine3A::from_scale_rotation_translation(self.scale, self.rotation, self.position)
+    }
+
+    /// Carries the cube from −½ to ½ onto the box round it; `None` if it is empty.
+    pub(crate) fn scan_from_box(&self) -> Option<Affine3A> {
+        let positions = self.artwork.positions();
+        let (low, high) = (positions.clone().reduce(Vec3::min)?, positions.reduce(Vec3::max)?);
+        Some(
+            self.scan_from_artwork()
+                * Affine3A::from_translation(low.midpoint(high))
+                * Affine3A::from_scale(high - low),
+        )
     }
 }
 
@@ -156,5 +178,16 @@ impl Cover {
     pub fn holds(&self, position: Vec3, item: Option<usize>) -> bool {
         let is_within = || self.box_from_scan.transform_point3(position).abs().max_element() < 0.6;
         item.map_or_else(|| position.dot(self.up) >= self.foot && is_within(), |item| item == self.item)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_name_is_shortened_and_keeps_its_number_and_its_probability() {
+        let item = Item { index: Some(3), name: "armchair".into(), probability: Some(0.654), ..Item::default() };
+        assert_eq!([item.label(24), item.label(3)], ["3 armchair 65%", "3 arm 65%"]);
     }
 }

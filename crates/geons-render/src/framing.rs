@@ -6,15 +6,15 @@ use glam::{Affine3A, DVec2, Vec2, Vec3};
 
 use crate::cutaway::{Cutaway, some_points};
 use crate::rods::box_corners;
-use crate::{Exhibit, PlaneKind, View};
+use crate::{Exhibit, PlaneKind, Prop, View};
 
 /// In radians: how steeply a room is looked down into, and how far from square to its nearest wall. That
 /// leaves the wall on the right standing, which faces the lamp.
 const ROOM_PITCH: f32 = 0.8;
 const ROOM_YAW: f32 = -0.35;
 
-/// A view of a whole room; or else of the objects, if there are any; or else of the whole scan. It is from the sensor
-/// if that saw all at once.
+/// A view of the props and of a whole room; or else of the objects, if there are any; or else of the whole scan. It is
+/// from the sensor if that saw all at once.
 pub(crate) struct Framing {
     pub eye: Vec3,
     pub center: Vec3,
@@ -46,6 +46,7 @@ impl Framing {
         let mut points = if is_from_photos { ahead } else { some.clone() };
         points.retain(|&point| cutaway.as_ref().map_or(corners.is_empty(), |cutaway| !cutaway.is_far_outside(point)));
         points.iter_mut().for_each(|point| *point = cutaway.as_ref().map_or(*point, |room| room.under_lid(*point)));
+        corners.extend(exhibit.props.iter().filter_map(Prop::scan_from_box).flat_map(box_corners));
         let (low, high) = bounds(&points, &corners);
         let (center, radius) = (low.midpoint(high), (low.distance(high) / 2.0).max(1e-6));
 

@@ -54,3 +54,14 @@ fn exhibits_stand_side_by_side_and_any_scan_can_be_drawn() {
         assert_eq!(picture(&Scan::from_points(points), &[]).size(), Grid { width: 1280, height: 960 });
     }
 }
+
+#[test]
+fn a_virtual_object_that_is_far_taller_than_its_own_is_all_in_view() {
+    let (scan, mut exhibit) = photo_and_exhibit();
+    let mast = Affine3A::from_translation(Vec3::new(0.0, -0.4, 1.8)) * Affine3A::from_scale(Vec3::new(0.3, 1.2, 0.3));
+    exhibit.props = vec![Prop::plain(String::new(), box_mesh(mast), [255, 0, 0], Some(0))];
+    let picture = picture(&Scan { colors: Vec::new(), ..scan }, &[exhibit]);
+    let is_on_row =
+        |row: usize| (0..1280).any(|column| matches!(picture.color(column, row), [100..=255, 0..60, 0..60]));
+    assert_eq!([0, 100, 800, 959].map(is_on_row), [false, true, true, false]);
+}

@@ -43,7 +43,7 @@ impl Page<'_> {
 }
 
 fn row(item: &Item, role: &str, anchor: Option<Vec3>) -> Value {
-    let Item { name, note, color, measures, center, .. } = item;
-    json!({"name": name, "note": note, "color": color, "measures": measures, "center": center, "anchor": anchor,
+    let Item { index, name, note, color, measures, center, .. } = item;
+    json!({"index": index, "percentage": item.percentage(), "name": name, "note": note, "color": color, "measures": measures, "center": center, "anchor": anchor,
         "role": role})
 }

@@ -49,7 +49,8 @@ pub fn write_picture(out: &mut dyn Write, scan: &Scan, exhibits: &[Exhibit]) -> 
 
 /// The sRGB pixels that `view` sees of the exhibit's props alone, row by row. Shadows fall round the items' boxes.
 pub fn photograph(view: View, exhibit: &Exhibit) -> Vec<[u8; 3]> {
-    let Framing { center, radius, up, .. } = Framing::of(&Scan::default(), exhibit);
+    let boxes = Exhibit { items: exhibit.items.clone(), up: exhibit.up, ..Exhibit::default() };
+    let Framing { center, radius, up, .. } = Framing::of(&Scan::default(), &boxes);
     let light = Light::new(view.camera_from_scene.inverse().translation.into(), center, up);
     let props = Props::new(exhibit, resized(view, FINE as f32), light, center, radius);
     develop(view, |sample| props.over(sample, Real::NOTHING))

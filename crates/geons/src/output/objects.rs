@@ -51,14 +51,15 @@ impl Findings for Objects {
         let item = |(index, (object, color)): (usize, (&Object, [u8; 3]))| {
             let scan_from_box = scan_from_box(self, object.center, object.rotation, object.size);
             Item {
+                index: Some(index),
                 name: object.name().into(),
-                note: format!("{:.0} %", 100.0 * object.probability),
+                probability: Some(object.probability),
                 color,
                 measures: measures(index, object),
                 center: Some(scan_from_box.translation.into()),
                 scan_from_box: Some(scan_from_box),
                 mesh: posed_mesh(self, index),
-                is_rejected: false,
+                ..Item::default()
             }
         };
         let rejected = self.rejected.iter().flatten().map(|rejected| rejected_item(self, rejected));
@@ -100,6 +101,7 @@ fn rejected_item(found: &Objects, rejected: &Rejected) -> Item {
     let scan_from_box = scan_from_box(found, rejected.center, rejected.rotation, rejected.size);
     Item {
         name: format!("{}?", rejected.category),
+        probability: Some(rejected.probability),
         note: rejected.reason.describe().into(),
         color: REJECTED,
         measures: vec![
@@ -110,8 +112,8 @@ fn rejected_item(found: &Objects, rejected: &Rejected) -> Item {
         ],
         center: Some(scan_from_box.translation.into()),
         scan_from_box: Some(scan_from_box),
-        mesh: None,
         is_rejected: true,
+        ..Item::default()
     }
 }
 

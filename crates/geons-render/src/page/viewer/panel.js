@@ -41,7 +41,7 @@ export class Panel {
       return { name, button };
     });
     this.rows = scene.items.map((item, index) => {
-      const button = element("button", "", element("span", "name", item.name), element("span", "note", item.note));
+      const button = element("button", "", element("span", "name", item.name), element("span", "note", item.note || (item.percentage ?? "")));
       button.addEventListener("click", () => listener.chose(index));
       return byId("items").appendChild(colored(element("li", item.center ? "" : "absent", button), item));
     });
@@ -72,7 +72,7 @@ export class Panel {
     const tags = (selected === null ? [...planes, ...all] : [this.scene.items[selected]]).flatMap((item) => {
       const at = item.anchor && orbit.project(item.anchor);
       if (!at) return [];
-      const tag = colored(element("span", "", item.name), item);
+      const tag = colored(element("span", "", [item.index, item.name, item.percentage].join(" ").trim()), item);
       Object.assign(tag.style, { left: `${at.x}px`, top: `${at.y}px` });
       return [tag];
     });

@@ -32,7 +32,9 @@
 
 /**
  * @typedef {object} Item
+ * @property {number | null} index
  * @property {string} name
+ * @property {string | null} percentage
  * @property {string} note
  * @property {Vector} color sRGB, up to 255.
  * @property {[string, string][]} measures
