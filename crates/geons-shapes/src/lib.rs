@@ -24,6 +24,7 @@ mod shape;
 
 use geons_scan::Scan;
 use geons_surface::{Cancelled, Control, Surface};
+use glam::Vec3;
 use rayon::prelude::*;
 
 pub use bounds::{Bounds, Outline, Sweep};
@@ -48,8 +49,27 @@ pub struct Shapes {
 impl Shapes {
     /// For each of the scan's points, in its order: an index into [`Self::shapes`], or −1.
     pub fn labels(&self) -> Vec<i32> {
-        let shape_of = |point: usize| self.shape_of_patch.get(self.patch_of_point[point] as usize).copied();
-        self.surface.labels_in_input_order(|point| shape_of(point).unwrap_or(-1))
+        self.surface.labels_in_input_order(|point| self.label_of(point))
+    }
+
+    /// For each shape, one of its points from each sample that has any, with the widest gap that may lie beside it.
+    pub fn sites(&self) -> Vec<Vec<(Vec3, f32)>> {
+        let mut sites = vec![Vec::new(); self.shapes.len()];
+        let mut latest = vec![usize::MAX; self.shapes.len()];
+        for (index, sample) in self.surface.samples.iter().enumerate() {
+            for point in self.surface.points_of(index) {
+                let Ok(shape) = usize::try_from(self.label_of(point)) else { continue };
+                if std::mem::replace(&mut latest[shape], index) != index {
+                    sites[shape].push((self.surface.points[point], sample.reach));
+                }
+            }
+        }
+        sites
+    }
+
+    /// Of one of the surface's points.
+    fn label_of(&self, point: usize) -> i32 {
+        self.shape_of_patch.get(self.patch_of_point[point] as usize).copied().unwrap_or(-1)
     }
 }
 

@@ -1,12 +1,14 @@
 //! What pictures and pages show of simulated scans.
 
+use std::f32::consts::{FRAC_PI_2, TAU};
+
 use geons::output::{Format, Output, save_cloud};
 use geons::scan::{Grid, Photo, Scan};
-use geons::shapes::{ShapeOptions, Shapes, find_shapes};
+use geons::shapes::{Bounds, Cylinder, Primitive, ShapeOptions, Shapes, Torus, find_shapes};
 use geons::{Control, FindOptions, Model};
 use geons_sim::Mesh;
 use geons_surface::points_on_mesh;
-use glam::{Affine3A, Vec3, vec3};
+use glam::{Affine3A, Vec2, Vec3, vec3};
 use serde_json::Value;
 
 const ROOM: Vec3 = vec3(5.0, 2.6, 4.0);
@@ -24,7 +26,7 @@ fn cloud_of(mesh: Mesh) -> Scan {
 }
 
 fn z_up(mesh: Mesh) -> Mesh {
-    mesh.transformed(Affine3A::from_rotation_z(0.5) * Affine3A::from_rotation_x(std::f32::consts::FRAC_PI_2))
+    mesh.transformed(Affine3A::from_rotation_z(0.5) * Affine3A::from_rotation_x(FRAC_PI_2))
 }
 
 fn shapes_of(scan: &Scan) -> Shapes {
@@ -118,4 +120,26 @@ fn a_gltf_scan_stands_on_its_y_axis_however_flat_it_is_another_way() {
     let ups =
         ["book.ply", "book.glb", "folder/BOOK.GLTF"].map(|name| up_of(&scene(Output::shapes(&shapes, &scan, name))));
     assert_eq!(ups, [Vec3::Z, Vec3::Y, Vec3::Y]);
+}
+
+#[test]
+fn a_primitive_is_drawn_where_it_has_points_and_nowhere_else() {
+    let centre = vec3(1.0, 2.0, 3.0);
+    let torus = Primitive::Torus(Torus { center: centre, axis: Vec3::Z, major_radius: 0.2, minor_radius: 0.08 });
+    let cylinder = Primitive::Cylinder(Cylinder { center: centre, axis: Vec3::Z, radius: 0.2 });
+    let on_torus = |turn: f32| (0.2 + 0.08 * turn.cos(), 0.08 * turn.sin());
+    let on_cylinder = |turn: f32| (0.2, 0.1 * turn);
+    for (primitive, profile) in [(torus, &on_torus as &dyn Fn(f32) -> (f32, f32)), (cylinder, &on_cylinder)] {
+        // A sliver that winds once round the axis while it runs the whole profile, so that its sweep is whole.
+        let wound = |turn: f32| centre + (Vec2::from_angle(turn) * profile(turn).0).extend(profile(turn).1);
+        let sites: Vec<(Vec3, f32)> = (0..600).map(|step| (wound(step as f32 * TAU / 600.0), 0.015)).collect();
+        let bounds = Bounds::round(&primitive, &sites);
+        let drawn = |(points, triangles)| points_on_mesh(&Scan { triangles, ..Scan::from_points(points) }, 4000).points;
+        let gap = |from: Vec3, to: &[Vec3]| to.iter().map(|to| to.distance(from)).fold(f32::MAX, f32::min);
+        let widest = |from: &[Vec3], to: &[Vec3]| from.iter().map(|&from| gap(from, to)).fold(0.0, f32::max);
+        let points: Vec<Vec3> = sites.iter().map(|site| site.0).collect();
+        assert!(widest(&drawn(bounds.mesh(&primitive)), &points) > 0.1);
+        let trimmed = drawn(bounds.mesh_at(&primitive, &sites));
+        assert!(widest(&trimmed, &points) < 0.03 && widest(&points, &trimmed) < 0.01);
+    }
 }

@@ -1,5 +1,6 @@
 //! The part of a primitive that its points cover.
 
+mod lattice;
 mod outline;
 mod sweep;
 
@@ -8,6 +9,7 @@ pub use sweep::Sweep;
 
 use glam::Vec3;
 
+use self::lattice::Lattice;
 use crate::Primitive;
 
 /// The part of a primitive that was seen.
@@ -35,7 +37,16 @@ impl Bounds {
     pub fn mesh(&self, primitive: &Primitive) -> (Vec<Vec3>, Vec<[u32; 3]>) {
         match self {
             Self::Outline(outline) => (outline.corners.clone(), outline.triangles.clone()),
-            Self::Sweep(sweep) => sweep.mesh(primitive),
+            Self::Sweep(sweep) => Lattice::new(sweep, primitive, f32::INFINITY).mesh(|_| true),
         }
+    }
+
+    /// The same, but only where it has `points`, each with the widest gap that may lie beside it. A sweep spans all
+    /// that lies between its points, and an outline does not. Some corners may be left unused.
+    pub fn mesh_at(&self, primitive: &Primitive, points: &[(Vec3, f32)]) -> (Vec<Vec3>, Vec<[u32; 3]>) {
+        let Self::Sweep(sweep) = self else { return self.mesh(primitive) };
+        let lattice = Lattice::for_points(sweep, primitive, points);
+        let is_covered = lattice.covered_by(points);
+        lattice.mesh(|cell| is_covered[cell])
     }
 }

@@ -32,10 +32,7 @@ impl Sweep {
         }
         let (east, north) = axis.any_orthonormal_pair();
         let (from, angle) = covered_arc(some.clone().map(|offset| offset.dot(north).atan2(offset.dot(east))));
-        let station = |offset: Vec3| {
-            let place = Vec2::new(offset.reject_from_normalized(axis).length(), offset.dot(axis));
-            each_kind!(primitive, surface => surface.station(place))
-        };
+        let station = |offset: Vec3| station_of(primitive, axis, offset);
         let widen = |[low, high]: [f32; 2], station: f32| [low.min(station), high.max(station)];
         let empty = [f32::INFINITY, f32::NEG_INFINITY];
         let profile = match primitive {
@@ -59,22 +56,17 @@ impl Sweep {
         self.profile.map(|station| each_kind!(primitive, surface => surface.place(station)))
     }
 
-    pub(super) fn mesh(&self, primitive: &Primitive) -> (Vec<Vec3>, Vec<[u32; 3]>) {
-        let steps = |angle: f32| (angle / TAU * 48.0).ceil().max(1.0) as u32;
-        let is_straight = matches!(primitive, Primitive::Cylinder(_) | Primitive::Cone(_));
-        let (columns, rows) =
-            (steps(self.angle), if is_straight { 1 } else { steps(self.profile[1] - self.profile[0]) });
-        let corner = |row: u32, column: u32| {
-            let station = self.profile[0] + (self.profile[1] - self.profile[0]) * row as f32 / rows as f32;
-            let place = each_kind!(primitive, surface => surface.place(station));
-            let outward = self.start.rotate_axis(self.axis, self.angle * column as f32 / columns as f32);
-            primitive.frame().0 + outward * place.x + self.axis * place.y
-        };
-        let corners = (0..=rows).flat_map(|row| (0..=columns).map(move |column| corner(row, column)));
-        let quads = (0..rows).flat_map(|row| (0..columns).map(move |column| row * (columns + 1) + column));
-        let triangles = quads.flat_map(|at| [[at, at + 1, at + columns + 2], [at, at + columns + 2, at + columns + 1]]);
-        (corners.collect(), triangles.collect())
+    /// The same at some share of the way from the first end to the second.
+    pub(super) fn place(&self, primitive: &Primitive, share: f32) -> Vec2 {
+        let station = self.profile[0] + (self.profile[1] - self.profile[0]) * share;
+        each_kind!(primitive, surface => surface.place(station))
     }
+}
+
+/// Where on the [profile](Sweep::profile) a point lies, from its offset from the primitive's centre.
+pub(super) fn station_of(primitive: &Primitive, axis: Vec3, offset: Vec3) -> f32 {
+    let place = Vec2::new(offset.reject_from_normalized(axis).length(), offset.dot(axis));
+    each_kind!(primitive, surface => surface.station(place))
 }
 
 /// The start and size of the arc that is left by the widest gap between `angles`; a full turn if that gap is no

@@ -33,7 +33,8 @@ impl PageGraph {
         let primitive = |(part, members): (usize, &Vec<(Vec3, f32)>)| {
             let primitive = graph.parts[part].primitive?;
             let bounds = Bounds::round(&primitive, &spread(members, OUTLINE_POINTS).copied().collect::<Vec<_>>());
-            Some(Prop::plain(format!("{part} {}", primitive.kind()), bounds.mesh(&primitive), color(part), items[part]))
+            let mesh = bounds.mesh_at(&primitive, members);
+            Some(Prop::plain(format!("{part} {}", primitive.kind()), mesh, color(part), items[part]))
         };
         let node = |part: usize| Node { position: graph.parts[part].center, color: color(part), item: items[part] };
         let is_shown =

@@ -3,6 +3,7 @@ use std::io::{self, Write};
 use geons_io::{Scan, write_json};
 use geons_render::{Exhibit, Item, Prop, color_of, write_glb};
 use geons_shapes::{Kind, ShapeReport, Shapes};
+use rayon::prelude::*;
 use serde_json::Value;
 
 use super::findings::{Findings, normals};
@@ -86,11 +87,12 @@ impl Findings for Shapes {
     }
 }
 
-/// Each bounded surface as a mesh.
+/// Each surface as a mesh, where it has points.
 fn props(shapes: &Shapes) -> Vec<Prop> {
-    let props = shapes.shapes.iter().zip(shapes.colors()).enumerate().map(|(index, (shape, color))| {
+    let all = (&shapes.shapes, shapes.colors(), shapes.sites()).into_par_iter().enumerate();
+    let props = all.map(|(index, (shape, color, sites))| {
         let name = format!("{index} {}", shape.primitive.kind());
-        Prop::plain(name, shape.bounds.mesh(&shape.primitive), color, Some(index))
+        Prop::plain(name, shape.bounds.mesh_at(&shape.primitive, &sites), color, Some(index))
     });
     props.collect()
 }
