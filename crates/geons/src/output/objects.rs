@@ -8,6 +8,7 @@ use glam::{Affine3A, DQuat, DVec3, Vec3};
 
 use super::findings::{Findings, normals};
 use super::graph::PageGraph;
+use super::room::{listed_planes, planes, survey};
 use super::table::{cell, write_table};
 use super::text::{count, length, position, size};
 
@@ -50,24 +51,28 @@ impl Findings for Objects {
         let item = |(index, (object, color)): (usize, (&Object, [u8; 3]))| {
             let scan_from_box = scan_from_box(self, object.center, object.rotation, object.size);
             Item {
+                index: Some(index),
                 name: object.name().into(),
-                note: format!("{:.0} %", 100.0 * object.probability),
+                probability: Some(object.probability),
                 color,
                 measures: measures(index, object),
                 center: Some(scan_from_box.translation.into()),
                 scan_from_box: Some(scan_from_box),
                 mesh: posed_mesh(self, index),
-                is_rejected: false,
+                ..Item::default()
             }
         };
         let rejected = self.rejected.iter().flatten().map(|rejected| rejected_item(self, rejected));
         // Exact parts alone need no fine surface, so the search has made none.
         let finer = (self.scene.graph.parts.is_empty() && self.scene.room.is_none()).then(|| Surface::new(scan, 0.0));
+        // A model without furniture has not looked for walls.
+        let room = (self.scene.room.is_none() && scan.grid.is_none()).then(|| survey(scan, self.up)).flatten();
         Exhibit {
+            planes: listed_planes(self).into_iter().chain(room.iter().flat_map(planes)).collect(),
             items: self.objects.iter().zip(self.colors()).enumerate().map(item).chain(rejected).collect(),
             labels: self.labels(),
             normals: normals(finer.as_ref().unwrap_or(&self.scene.surface), scan),
-            up: self.up,
+            up: self.up.or(room.and_then(|room| room.up)),
             ..Exhibit::default()
         }
     }
@@ -96,6 +101,7 @@ fn rejected_item(found: &Objects, rejected: &Rejected) -> Item {
     let scan_from_box = scan_from_box(found, rejected.center, rejected.rotation, rejected.size);
     Item {
         name: format!("{}?", rejected.category),
+        probability: Some(rejected.probability),
         note: rejected.reason.describe().into(),
         color: REJECTED,
         measures: vec![
@@ -106,8 +112,8 @@ fn rejected_item(found: &Objects, rejected: &Rejected) -> Item {
         ],
         center: Some(scan_from_box.translation.into()),
         scan_from_box: Some(scan_from_box),
-        mesh: None,
         is_rejected: true,
+        ..Item::default()
     }
 }
 

@@ -3,10 +3,12 @@ use std::io::{self, Write};
 use geons_io::{Scan, write_json};
 use geons_render::{Exhibit, Item, Prop, color_of, write_glb};
 use geons_shapes::{Kind, ShapeReport, Shapes};
+use rayon::prelude::*;
 use serde_json::Value;
 
 use super::findings::{Findings, normals};
 use super::graph::PageGraph;
+use super::room::{planes, survey};
 use super::table::write_table;
 use super::text::{count, length, position};
 
@@ -64,11 +66,13 @@ impl Findings for Shapes {
         };
         // A camera's y points down, so the largest plane that faces against it is a table or a floor.
         let level = report.shapes.iter().filter_map(|shape| shape.normal).find(|normal| normal.y < -0.4);
+        let (room, normals) = rayon::join(|| survey(scan, None), || normals(&self.surface, scan));
         Exhibit {
+            planes: room.iter().flat_map(planes).collect(),
             items: report.shapes.iter().zip(self.colors()).enumerate().map(item).collect(),
             labels: self.labels(),
-            normals: normals(&self.surface, scan),
-            up: level.filter(|_| scan.grid.is_some()),
+            normals,
+            up: room.and_then(|room| room.up).or(level.filter(|_| scan.grid.is_some())),
             is_grey: true,
             ..Exhibit::default()
         }
@@ -83,11 +87,12 @@ impl Findings for Shapes {
     }
 }
 
-/// Each bounded surface as a mesh.
+/// Each surface as a mesh, where it has points.
 fn props(shapes: &Shapes) -> Vec<Prop> {
-    let props = shapes.shapes.iter().zip(shapes.colors()).enumerate().map(|(index, (shape, color))| {
+    let all = (&shapes.shapes, shapes.colors(), shapes.sites()).into_par_iter().enumerate();
+    let props = all.map(|(index, (shape, color, sites))| {
         let name = format!("{index} {}", shape.primitive.kind());
-        Prop::plain(name, shape.bounds.mesh(&shape.primitive), color, Some(index))
+        Prop::plain(name, shape.bounds.mesh_at(&shape.primitive, &sites), color, Some(index))
     });
     props.collect()
 }
