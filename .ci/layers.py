@@ -6,7 +6,7 @@ import sys
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
-CORE = ["geons-detect", "geons-place"]
+CORE = ["geons-detect", "geons-fuse", "geons-place"]
 # Nothing here reads a file format, simulates or draws.
 CORE_MAY_USE = {
     *CORE,

@@ -1,12 +1,10 @@
 """Tracks objects with an Intel RealSense, live or from a recording, and prints them as they come and go."""
 
 import argparse
-import json
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import geons
 import numpy as np
@@ -51,12 +49,12 @@ def frames_of(pipeline: rs.pipeline, playback: rs.playback | None) -> Iterator[r
     raise RuntimeError(f"no depth frame has come for {PATIENCE_S} s")
 
 
-def scan_of(frame: rs.depth_frame, camera_file: Path) -> geons.Scan:
-    """The frame's points. The calibration goes through a file, since four numbers cannot describe a lens."""
+def scan_of(frame: rs.depth_frame) -> geons.Scan:
+    """The frame's points, through the device's own lens."""
     lens = frame.profile.as_video_stream_profile().intrinsics
     camera = {key: getattr(lens, key) for key in ["width", "height", "fx", "fy", "ppx", "ppy", "coeffs"]}
-    camera_file.write_text(json.dumps({**camera, "model": lens.model.name}))
-    return geons.Scan.from_depth(np.asarray(frame.get_data()), camera=camera_file, depth_scale=1 / frame.get_units())
+    camera["model"] = lens.model.name
+    return geons.Scan.from_depth(np.asarray(frame.get_data()), camera=camera, depth_scale=1 / frame.get_units())
 
 
 def changes(before: dict[int, geons.TrackedObject], now: dict[int, geons.TrackedObject]) -> Iterator[str]:
@@ -74,10 +72,10 @@ def changes(before: dict[int, geons.TrackedObject], now: dict[int, geons.Tracked
 
 def track(tracker: geons.Tracker, recording: str | None) -> None:
     before: dict[int, geons.TrackedObject] = {}
-    with depth_stream(recording) as frames, TemporaryDirectory() as folder:
+    with depth_stream(recording) as frames:
         for index, frame in enumerate(frames):
             try:
-                objects = tracker.update(scan_of(frame, Path(folder, "camera.json")))
+                objects = tracker.update(scan_of(frame))
             except ValueError as error:
                 print(f"frame {index} is skipped: {error}", file=sys.stderr)
                 continue

@@ -1,10 +1,7 @@
 """A ROS 2 node that tracks objects in depth images, and publishes them as vision_msgs/Detection3DArray."""
 
-import json
 import sys
 from contextlib import suppress
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import geons
@@ -39,7 +36,7 @@ def depth_of(image: Image) -> NDArray[Any]:
 
 
 def camera_of(info: CameraInfo, rectified: bool) -> dict[str, Any]:
-    """The contents of a geons camera file: P for a rectified image, K and the distortion for a raw one."""
+    """The camera, with the keys of a geons camera file: P for a rectified image, K and the distortion for a raw one."""
     matrix = np.array(info.p).reshape(3, 4)[:, :3] if rectified else np.array(info.k).reshape(3, 3)
     if matrix[0, 0] == 0:
         raise ValueError(f"the camera is not calibrated: its {'P' if rectified else 'K'} is zero")
@@ -76,13 +73,11 @@ def detection_of(found: geons.TrackedObject, header: Header) -> Detection3D:
 
 
 class TrackerNode(Node):
-    def __init__(self, camera_file: Path) -> None:
-        """`camera_file` is written to: a file is the only way to tell geons of a lens."""
+    def __init__(self) -> None:
         super().__init__("geons_tracker")
         self.tracker = geons.load(self.declare_parameter("model", "").value or None).tracker()
         self.rectified: bool = self.declare_parameter("rectified", True).value
         self.fixed_frame: str = self.declare_parameter("fixed_frame", "").value
-        self.camera_file = camera_file
         self.info: CameraInfo | None = None
         if self.fixed_frame:
             self.transforms = Buffer(node=self)
@@ -111,8 +106,7 @@ class TrackerNode(Node):
     def scan_of(self, image: Image) -> geons.Scan:
         if self.info is None:
             raise ValueError("no CameraInfo has come yet")
-        self.camera_file.write_text(json.dumps(camera_of(self.info, self.rectified)))
-        return geons.Scan.from_depth(depth_of(image), camera=self.camera_file)
+        return geons.Scan.from_depth(depth_of(image), camera=camera_of(self.info, self.rectified))
 
     def world_from_camera(self, header: Header) -> NDArray[np.float64] | None:
         if not self.fixed_frame:
@@ -125,15 +119,14 @@ def main() -> None:
     rclpy.init()
     # The second thread takes in transforms while the first waits for one, or tracks.
     executor = MultiThreadedExecutor(num_threads=2)
-    with TemporaryDirectory() as folder:
-        try:
-            with suppress(KeyboardInterrupt, ExternalShutdownException):
-                rclpy.spin(TrackerNode(Path(folder, "camera.json")), executor=executor)
-        except (OSError, ValueError) as error:
-            sys.exit(f"error: {error}")
-        finally:
-            executor.shutdown()
-            rclpy.try_shutdown()
+    try:
+        with suppress(KeyboardInterrupt, ExternalShutdownException):
+            rclpy.spin(TrackerNode(), executor=executor)
+    except (OSError, ValueError) as error:
+        sys.exit(f"error: {error}")
+    finally:
+        executor.shutdown()
+        rclpy.try_shutdown()
 
 
 if __name__ == "__main__":

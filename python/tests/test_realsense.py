@@ -87,7 +87,7 @@ def test_every_frame_of_a_recording_comes_once(tmp_path):
 def test_the_sdk_projects_each_point_back_to_its_pixel(model, tmp_path):
     camera = Camera(getattr(rs.distortion, model), (0.1, -0.05, 0.004, -0.003, 0.01))
     with realsense.depth_stream(camera.record(tmp_path / "wall.db3", [np.full((240, 320), 1.5)])) as frames:
-        points = realsense.scan_of(next(frames), tmp_path / "camera.json").points.reshape(240, 320, 3)
+        points = realsense.scan_of(next(frames)).points.reshape(240, 320, 3)
     assert np.allclose(points[..., 2], 1.5)
     for column, row in [(0, 0), (319, 0), (100, 239)]:
         pixel = rs.rs2_project_point_to_pixel(camera.lens, points[row, column].tolist())

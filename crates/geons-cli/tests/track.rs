@@ -1,4 +1,4 @@
-//! `geons track`.
+//! `geons track` and `geons fuse`.
 
 mod folder;
 
@@ -29,4 +29,34 @@ fn ids_hold_across_a_bad_frame_and_poses_move_the_results() {
     folder.assert_fails("track a.pcd --poses poses.json -o poses.json", 1, "poses.json");
     folder.assert_fails("track a.pcd -o out.ply", 2, ".json");
     assert!(folder.text("track a.pcd a.pcd").ends_with("2 objects in 2 frames\n"));
+}
+
+#[test]
+fn a_capture_s_folder_is_fused_searched_and_tracked_in_its_world() {
+    let (folder, capture) = (Folder::new(), table(1));
+    let mut depth = Vec::new();
+    geons::scan::write_depth_png(&mut depth, &capture.scan, 1000.0).unwrap();
+    let pose = capture.scan_from_scene;
+    let camera = json!({"cam_K": [560, 0, 319.5, 0, 560, 239.5, 0, 0, 1], "depth_scale": 1.0});
+    let mut posed = camera.clone();
+    posed["cam_R_w2c"] = json!(pose.matrix3.transpose().to_cols_array());
+    posed["cam_t_w2c"] = json!((pose.translation * 1000.0).to_array());
+    (0..3).for_each(|frame| folder.write(&format!("scene/depth/00000{frame}.png"), &depth));
+    folder.write("scene/scene_camera.json", json!({"0": posed, "1": camera, "2": posed}).to_string());
+
+    assert!(
+        folder.text("fuse scene -o fused.ply -o fused.png").ends_with("from 2 frames; left out 1 frame with no pose\n")
+    );
+    let (found, tracked) = (folder.json("find scene"), folder.json("track scene"));
+    assert_eq!((&found, &tracked["unposed_frames"]), (&folder.json("find fused.ply"), &json!(1)));
+    for objects in [&found["objects"], &tracked["scans"][1]["objects"]] {
+        let can = objects.as_array().unwrap().iter().find(|own| own["category"] == "can").unwrap();
+        let center: glam::Vec3 = serde_json::from_value(can["center"].clone()).unwrap();
+        assert!(center.distance([0.12, 0.06, 0.0].into()) < 0.01, "{center}");
+    }
+    assert_eq!(folder.json("info scene"), json!({"kind": "capture", "layout": "bop", "frames": 3, "posed_frames": 2}));
+    folder.assert_fails("fuse scene -o scene/depth/000000.png", 1, "also an input");
+    folder.assert_fails("fuse scene -o out.json", 2, ".ply");
+    folder.assert_fails("fuse scene -o out.ply --spacing 0", 2, "--spacing");
+    folder.assert_fails("fuse table.ply -o out.ply", 1, "--poses");
 }

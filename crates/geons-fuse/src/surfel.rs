@@ -77,8 +77,14 @@ impl Surfel {
             (frame.camera_from_world.transform_vector3a(self.normal.into()), readings.normals[pixel]);
         let distance = normal.dot(point - place);
         if !(distance.abs() < tolerance && own_normal.dot(normal) > LEAST_COSINE) {
+            let is_facing = own_normal.dot(place) < 0.0;
+            // A poor reading, as of an edge from afar, gives way to a better one.
+            if is_facing && distance.abs() < tolerance && weight(point, normal) > self.weight {
+                self.standing -= 1;
+                return None;
+            }
             // At a crease the normals disagree. Each frame would add a surfel there, if a near one did not count.
-            return (behind.abs() < 0.3 * tolerance && own_normal.dot(place) < 0.0).then_some(at);
+            return (behind.abs() < 0.3 * tolerance && is_facing).then_some(at);
         }
         let added = weight(point, normal);
         self.weight += added;

@@ -39,7 +39,7 @@ pub fn shapes<'py>(py: Python<'py>, scan: &Bound<'_, PyAny>, options: Option<&Gi
     let (reading, options) = Keywords::parse(py, options, |given| Ok((given.reading()?, given.shapes()?)))?;
     let source = Source::new(scan, &reading)?;
     let (shapes, scan) = work(py, |control| {
-        let scan = source.read(&reading)?;
+        let scan = source.read(&reading, control)?;
         Ok((find_shapes(&scan.scan, &options, control)?, scan))
     })?;
     Found::Shapes(shapes).with(py, scan)

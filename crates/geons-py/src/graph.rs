@@ -52,7 +52,7 @@ pub fn graph(py: Python<'_>, shapes: &Bound<'_, PyAny>, options: Option<&Given>)
     })?;
     let source = Source::new(shapes, &reading)?;
     work(py, |control| {
-        let scan = source.read(&reading)?;
+        let scan = source.read(&reading, control)?;
         let described = method.describe(&scan.scan, radius, seed, control);
         let Description { graph, labels } = described.map_err(|cause| scan.blame(cause))?;
         let edge_features = method.hyperparameters(&settings)?.kernel().edge_rates.len();

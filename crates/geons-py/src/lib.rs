@@ -4,6 +4,7 @@
 mod arrays;
 mod error;
 mod findings;
+mod fusion;
 mod gram;
 mod graph;
 mod keywords;
@@ -34,6 +35,7 @@ mod _geons {
     #[pymodule_export]
     use crate::{
         findings::{Findings, shapes},
+        fusion::{Frames, Fusion, frames, fuse},
         gram::gram,
         graph::{Graph, graph},
         model::{Model, load},

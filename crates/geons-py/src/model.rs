@@ -73,7 +73,7 @@ impl Model {
         options: &FindOptions,
         control: &Control,
     ) -> Result<(geons::Objects, Scan)> {
-        let mut scan = source.read(reading)?;
+        let mut scan = source.read(reading, control)?;
         let options = FindOptions { any_scale: reading.unit_is_auto, ..options.clone() };
         let found = self.0.detector().find_in_metres(&scan.scan, &options, control);
         let (in_metres, objects) = found.map_err(|cause| scan.blame(cause))?;
@@ -138,16 +138,19 @@ impl Model {
         let reading = Keywords::parse(py, options, Keywords::reading)?;
         let source = Source::new(scan, &reading)?;
         let verdict = work(py, |control| {
-            let scan = source.read(&reading)?;
+            let scan = source.read(&reading, control)?;
             Ok(self.0.classify(&scan.scan, control).map_err(|cause| scan.blame(cause))?)
         })?;
         record::<Classification>(py, &verdict)
     }
 
-    /// Starts to follow objects from frame to frame. The options are `up`, `categories`, `min_probability` and `seed`.
+    /// Starts to follow objects from frame to frame. The options are `up`, `categories`, `unknown`, `min_probability`
+    /// and `seed`.
     #[pyo3(signature = (**options))]
     fn tracker(&self, py: Python<'_>, options: Option<&Given>) -> PyResult<Tracker> {
-        let options = Keywords::parse(py, options, |given| given.search(FindOptions::default()))?;
+        let options = Keywords::parse(py, options, |given| {
+            given.search(FindOptions { unknown: given.get("unknown")?.unwrap_or(false), ..FindOptions::default() })
+        })?;
         Ok(Tracker(geons::Tracker::new(self.0.clone(), options)))
     }
 
@@ -158,7 +161,9 @@ impl Model {
     fn tiling(&self, py: Python<'_>, scan: &Bound<'_, PyAny>, options: Option<&Given>) -> PyResult<Tiling> {
         let (reading, side) = Keywords::parse(py, options, |given| Ok((given.reading()?, given.get("side")?)))?;
         let source = Source::new(scan, &reading)?;
-        work(py, |control| Ok(Tiling(geons::Tiling::new(source.read(&reading)?.scan, &*self.0, side, control)?)))
+        work(py, |control| {
+            Ok(Tiling(geons::Tiling::new(source.read(&reading, control)?.scan, &*self.0, side, control)?))
+        })
     }
 
     /// Their names.

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use geons::scan::{Bounds, Camera, CameraSource, Photo, ReadOptions};
+use geons::scan::{Bounds, Calibration, Camera, CameraSource, Photo, ReadOptions};
 use pyo3::prelude::*;
-use pyo3::types::PyString;
+use pyo3::types::{PyDict, PyString};
 
 use crate::arrays::Array;
 use crate::error::{bad_value, checked};
@@ -57,13 +57,19 @@ pub fn path_of(value: &Bound<'_, PyAny>) -> PyResult<Option<PathBuf>> {
     (value.is_instance_of::<PyString>() || value.hasattr("__fspath__")?).then(|| value.extract()).transpose()
 }
 
-/// A file, four numbers, a 3 × 3 matrix, or Open3D's intrinsics.
+/// A file, a dict with the keys of one, four numbers, a 3 × 3 matrix, or Open3D's intrinsics.
 pub fn camera(value: &Bound<'_, PyAny>) -> PyResult<CameraSource> {
     if value.is_instance_of::<PyString>() {
         return parsed(value);
     }
     if let Some(path) = path_of(value)? {
         return Ok(CameraSource::File(path));
+    }
+    if value.is_instance_of::<PyDict>() {
+        let text: String = value.py().import("json")?.call_method1("dumps", (value,))?.extract()?;
+        let cameras = Calibration::parse(text.as_bytes()).map_err(bad_value)?.cameras;
+        let [camera] = cameras.try_into().map_err(|_| bad_value("give one camera's calibration"))?;
+        return Ok(CameraSource::Given(Box::new(camera)));
     }
     let numbers = Array::new(&value.getattr_opt("intrinsic_matrix")?.unwrap_or_else(|| value.clone()), "it")?;
     let (fx, fy, cx, cy, skew) = match (&numbers.shape[..], &numbers.values::<f64>()?[..]) {

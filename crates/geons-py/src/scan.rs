@@ -32,7 +32,7 @@ pub struct Scan {
     pub files: Vec<PathBuf>,
 }
 
-/// Reads a cloud, a mesh or a depth image, from a file, an array or Open3D.
+/// Reads a cloud, a mesh or a depth image, from a file, an array or Open3D. A capture's folder is fused.
 ///
 /// The options are `camera`, `camera_name`, `color`, `depth_scale`, `unit` and `crop`. Every function that takes a scan
 /// also takes what this one does.
@@ -41,7 +41,7 @@ pub struct Scan {
 pub fn read(py: Python<'_>, scan: &Bound<'_, PyAny>, options: Option<&Given>) -> PyResult<Scan> {
     let reading = Keywords::parse(py, options, Keywords::reading)?;
     let source = Source::new(scan, &reading)?;
-    work(py, |_| source.read(&reading))
+    work(py, |control| source.read(&reading, control))
 }
 
 #[pymethods]
@@ -58,7 +58,7 @@ impl Scan {
             let options = scan::ReadOptions { unit: given.named("unit")?, crop: given.crop()?, ..Default::default() };
             Ok((Arrays { viewpoint, ..arrays }, Reading { options, ..Reading::default() }))
         })?;
-        work(py, |_| Source::Arrays(arrays).read(&reading))
+        work(py, |control| Source::Arrays(arrays).read(&reading, control))
     }
 
     /// From a (height, width) array of integers in millimetres or of floats in metres, with the options of `read`.
@@ -69,7 +69,7 @@ impl Scan {
     fn from_depth(py: Python<'_>, depth: &Bound<'_, PyAny>, options: Option<&Given>) -> PyResult<Self> {
         let reading = Keywords::parse(py, options, Keywords::reading)?;
         let source = Source::depth(&Array::new(depth, "depth")?)?;
-        work(py, |_| source.read(&reading))
+        work(py, |control| source.read(&reading, control))
     }
 
     /// A copy of shape (n, 3): one for each input point or pixel, in input order. An invalid one is NaN.

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use geons::Control;
 use geons::scan::{self, Arrays, Grid, Positions, ReadOptions, Unit};
 use glam::{DVec3, Vec3};
 use pyo3::exceptions::PyTypeError;
@@ -53,10 +54,10 @@ impl Source {
         Ok(Self::Depth(Grid { width, height }, array.values()?, unit))
     }
 
-    pub fn read(self, Reading { options, photo, .. }: &Reading) -> Result<Scan> {
+    pub fn read(self, Reading { options, photo, .. }: &Reading, control: &Control) -> Result<Scan> {
         let (mut scan, path) = match self {
             Self::Scan(scan) => return Ok(scan),
-            Self::File(path) => (scan::read(&path, options)?, Some(path)),
+            Self::File(path) => (geons::read(&path, options, control)?, Some(path)),
             Self::Arrays(arrays) => (scan::Scan::from_arrays(arrays, options)?, None),
             Self::Depth(size, depths, unit) => (scan::Scan::from_depth(size, depths, unit, options)?, None),
         };

@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use glam::DMat4;
 use pyo3::prelude::*;
 
-use crate::arrays::Array;
+use crate::fusion::pose_of;
 use crate::keywords::{Given, Keywords};
 use crate::record::{plain, records};
 use crate::records::TrackedObject;
@@ -31,11 +30,10 @@ impl Tracker {
         let py = frame.py();
         let reading = Keywords::parse(py, options, Keywords::reading)?;
         let source = Source::new(frame, &reading)?;
-        let rows = world_from_camera.map(|pose| Array::new(pose, "world_from_camera")?.exactly(&[4, 4])).transpose()?;
-        let pose = rows.map_or(DMat4::IDENTITY, |rows| DMat4::from_cols_slice(&rows).transpose());
-        let objects = work(py, |_| {
-            let frame = source.read(&reading)?;
-            Ok(self.0.update_in_world(&frame.scan, pose).map_err(|cause| frame.blame(cause))?)
+        let pose = world_from_camera.map(pose_of).transpose()?;
+        let objects = work(py, |control| {
+            let frame = source.read(&reading, control)?;
+            Ok(self.0.update_at(&frame.scan, pose).map_err(|cause| frame.blame(cause))?)
         })?;
         records::<TrackedObject>(&plain(py, &objects)?)
     }

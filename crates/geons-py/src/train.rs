@@ -117,7 +117,10 @@ impl ExampleSource {
         let (mut examples, total) = (Examples::default(), listed.len());
         for (done, (category, name, source)) in listed.into_iter().enumerate() {
             control.report("reading examples", done, total)?;
-            let scan = source.read(reading).map_err(|cause| Python::attach(|py| named(py, &name, cause.into())))?.scan;
+            let scan = source
+                .read(reading, control)
+                .map_err(|cause| Python::attach(|py| named(py, &name, cause.into())))?
+                .scan;
             if category == BACKGROUND {
                 examples.add_background(&scan);
             } else if is_exact {

@@ -263,6 +263,36 @@ fn a_part_is_tracked() {
 }
 
 #[test]
+fn a_tracked_part_s_pose_is_decided_once_its_handle_comes_into_sight() {
+    // At first the handle points away, behind the mug.
+    let (mut tracker, mut errors) = (PARTS.tracker(), Vec::new());
+    for frame in 0..70 {
+        let turn = Affine3A::from_rotation_y(std::f32::consts::FRAC_PI_2 + 0.5 - 0.04 * (frame as f32).min(50.0));
+        let camera = camera(0.5, 0.2);
+        let tracked = tracker.update(&view(vec![mug().transformed(turn)], camera, &Sensor::STRUCTURED_LIGHT)).unwrap();
+        assert!(tracked.iter().all(|own| own.id == 0));
+        errors.extend(
+            tracked.iter().map(|own| (error(&mug(), camera * turn, pose_of(&own.object)), own.object.probability)),
+        );
+    }
+    assert!(
+        errors.len() > 50 && errors[errors.len() - 1].0 < 0.004 && errors[errors.len() - 1].1 > errors[0].1,
+        "{errors:?}"
+    );
+}
+
+#[test]
+fn parts_are_found_in_a_fused_scan() {
+    let (mut fusion, objects) = (geons::Fusion::default(), vec![bracket(), mug().at(0.13, 0.0, 0.0)]);
+    for camera in (0..8).map(|frame| camera(0.5 * frame as f32, 0.8)) {
+        fusion.add(&view(objects.clone(), camera, &FINE), glam::Mat4::from(camera.inverse()).as_dmat4()).unwrap();
+    }
+    let found = PARTS.find(&fusion.scan(), &FindOptions::default(), &Control::default()).unwrap().objects;
+    let own = found.iter().find(|own| own.name() == "bracket").unwrap();
+    assert!(found.len() == 2 && error(&bracket(), Affine3A::IDENTITY, pose_of(own)) < 0.002, "{found:?}");
+}
+
+#[test]
 fn the_result_is_the_same_on_any_number_of_threads() {
     let scan = view(vec![bracket(), mug().at(0.13, 0.0, 0.0)], camera(0.3, 0.8), &Sensor::STRUCTURED_LIGHT);
     let on = |threads: usize| {

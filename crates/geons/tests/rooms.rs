@@ -6,9 +6,7 @@ use std::f32::consts::{FRAC_PI_2, PI};
 
 use fastrand::Rng;
 use geons::scan::Scan;
-use geons::{
-    Control, Error, Examples, FindOptions, Model, Object, Objects, RoomSurface, SurfaceKind, Tracker, match_labels,
-};
+use geons::{Control, Error, Examples, FindOptions, Model, Object, Objects, RoomSurface, SurfaceKind, match_labels};
 
 use geons_sim::interior::{Furniture, Interior, Piece, Scanning, procedural_piece};
 use geons_sim::{Draw, Mesh, Scene, Sensor};
@@ -237,7 +235,7 @@ fn one_frame_of_half_a_sofa_gives_the_sofa_and_it_can_be_tracked() {
     assert_eq!(found.surfaces[found.objects[0].rests_on.unwrap()].kind, SurfaceKind::Floor);
     assert!(!of_kind(&found, SurfaceKind::Wall).is_empty());
 
-    let mut tracker = Tracker::new(&*BUILT_IN, FindOptions { categories: vec!["sofa".into()], ..Default::default() });
+    let mut tracker = BUILT_IN.tracker();
     for seed in 1..4 {
         let tracked = tracker.update(&cut_sofa(0.35, seed).0).unwrap();
         assert_eq!(tracked.iter().map(|own| (own.id, own.object.name())).collect::<Vec<_>>(), [(0, "sofa")]);

@@ -13,7 +13,7 @@ const SAME_PLACE: f32 = 0.4;
 /// the side that was seen of it is not in sight.
 const ALIKE: f32 = 0.3;
 const VERY_ALIKE: f32 = 0.1;
-/// The share of a new object that must be in sight, if it is not where it was found.
+/// The share of an object that must be in sight, if it is not where or as large as it was found.
 const MOSTLY: f32 = 0.7;
 /// An object that is followed with more misfit than this may have been exchanged for another.
 const CHANGED: f32 = 0.15;
@@ -61,7 +61,19 @@ pub(super) fn admit(tracks: &mut Vec<Track>, finds: &[Find], then: &Moment, now:
         }
         match nearest_lost(tracks, find).filter(|_| new.motion.fit.is_some()) {
             Some((index, _)) if resume(&mut tracks[index], &mut new, find, then, now) => {}
-            _ => tracks.push(new),
+            _ => {
+                // It may be a glimpse of one that is half hidden, of which the search has made a smaller object.
+                let is_near = |own: &Track| {
+                    own.motion.world_from_object.translation.distance(new.motion.world_from_object.translation)
+                        < own.body.diagonal().into()
+                };
+                if tracks.iter().any(|own| {
+                    own.id.is_some() && own.motion.fit.is_none() && own.unlikeness(find).is_some() && is_near(own)
+                }) {
+                    new.belief.doubt();
+                }
+                tracks.push(new);
+            }
         }
     }
 }
@@ -103,7 +115,9 @@ fn matched<'a>(tracks: &[Track], finds: &'a [Find], then: &Moment) -> (Vec<Optio
 /// Whether a track that was lost `then` is the object that was found in its place. It is looked for there.
 fn is_back(track: &mut Track, find: &Find, then: &Moment, now: &Moment) -> bool {
     let (was, found) = (track.at_look.world_from_object, track.pose_as(find, then));
-    if track.motion.fit.is_some() || track.motion.take_up(&track.body, now, [was, found]) {
+    if track.motion.fit.is_some()
+        || track.motion.take_up_showing(least_share(track, find), &track.body, now, [was, found])
+    {
         track.at_look = Motion::at(found);
         track.at_look.take_up(&track.body, then, [track.motion.world_from_object, found]);
         return true;
@@ -130,11 +144,16 @@ fn arrive(new: &mut Track, shifts: &[DVec3], now: &Moment) -> bool {
         || new.motion.take_up_showing(MOSTLY, &new.body, now, around.map(shifted))
 }
 
+/// How much of a lost track must be in sight to be `find`. A part of it may fit any object of another size.
+fn least_share(lost: &Track, find: &Find) -> f32 {
+    if lost.unlikeness(find).is_some_and(|own| own < VERY_ALIKE) { 0.0 } else { MOSTLY }
+}
+
 /// Lets a `lost` track go on as the `new` one, if it is that object.
 fn resume(lost: &mut Track, new: &mut Track, find: &Find, then: &Moment, now: &Moment) -> bool {
     let (pose, since) =
         (lost.pose_as(find, then), new.motion.world_from_object * new.at_look.world_from_object.inverse());
-    if lost.motion.take_up(&lost.body, now, [since * pose]) {
+    if lost.motion.take_up_showing(least_share(lost, find), &lost.body, now, [since * pose]) {
         lost.at_look = Motion::at(since.inverse() * lost.motion.world_from_object);
         lost.hit(find, then, now);
     } else if lost.unlikeness(find).is_some_and(|own| own < VERY_ALIKE) {

@@ -26,14 +26,15 @@ pub(super) struct Belief {
     /// The sum of the looks' weights.
     weight: f32,
     /// Looks that have found it.
-    hits: u32,
+    pub hits: u32,
+    fewest_hits: u32,
 }
 
 impl Belief {
     /// After the first look, whose likeliest reading is first.
     pub fn new(readings: &[Reading]) -> Self {
         let supported = readings.iter().map(|own| (own.clone(), own.object.probability));
-        Self { readings: supported.collect(), weight: 1.0, hits: 1 }
+        Self { readings: supported.collect(), weight: 1.0, hits: 1, fewest_hits: 1 }
     }
 
     pub fn leader(&self) -> &Reading {
@@ -47,7 +48,12 @@ impl Belief {
 
     /// Whether enough looks agree on it. `least` is the least probability that was asked for.
     pub fn is_convincing(&self, least: f32) -> bool {
-        self.presence() >= least + (SURE - least).max(0.0) / self.hits as f32
+        self.hits >= self.fewest_hits && self.presence() >= least + (SURE - least).max(0.0) / self.hits as f32
+    }
+
+    /// Has it wait for a second look, however sure the first is.
+    pub fn doubt(&mut self) {
+        self.fewest_hits = 2;
     }
 
     /// Whether the looks have stopped agreeing.

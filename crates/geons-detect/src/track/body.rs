@@ -6,6 +6,7 @@ use geons_surface::{Canvas, NormalEquations, PixelMap, View};
 use glam::{Affine3A, Quat, Vec2, Vec3};
 
 use super::alignment::{Alignment, Verdict, judge};
+use super::contour::Edge;
 use super::flush::is_flush;
 use crate::pose::Symmetry;
 
@@ -15,6 +16,8 @@ const TOLERANCE: f32 = 0.025;
 const GRAZING: f32 = 0.25;
 /// The say of the present pose in each step, as a share of the points'. It decides what they leave open.
 const DAMPING: f32 = 0.015;
+/// The say of all its edges, as a share of the points'.
+const EDGES: f32 = 0.2;
 /// The most points that are laid on a frame.
 const MOST_VISIBLE: usize = 450;
 /// What a guessed point counts for when the frame disagrees with it.
@@ -26,6 +29,7 @@ pub(super) type BodyPoint = (OrientedPoint, bool);
 /// A surface in its object's frame.
 pub(super) struct Body {
     pub points: Vec<BodyPoint>,
+    pub edges: Vec<Edge>,
     pub spacing: f32,
     /// The sides of its box.
     pub size: Vec3,
@@ -66,7 +70,7 @@ impl Body {
         let (mut pose, mut visible) = (expected, self.visible_from(frame, &expected));
         let narrowing = std::iter::successors(Some(reach), |reach| Some(0.7 * reach)).take_while(|&reach| reach > 1.0);
         for (step, reach) in narrowing.chain([1.0; 3]).enumerate() {
-            pose = self.without_spin(self.step(frame, pose, &visible, reach * tolerance), &expected);
+            pose = self.without_spin(self.step(frame, pose, &visible, reach * tolerance, tolerance), &expected);
             if step == 4 && reach > 1.0 {
                 visible = self.visible_from(frame, &pose);
             }
@@ -79,6 +83,25 @@ impl Body {
         self.tally(frame, pose, &self.visible_from(frame, &pose))
     }
 
+    /// With the edges that `frame` shows of it in `pose`, and knowing whether it is built in.
+    pub fn taught(self, frame: &PixelMap, pose: Affine3A) -> Self {
+        let (tolerance, visible) =
+            (Self::tolerance(frame, self.size, pose.translation.into()), self.visible_from(frame, &pose));
+        let seen: Vec<OrientedPoint> = visible.iter().filter(|own| !own.1).map(|own| own.0).collect();
+        let edges = Edge::all_near(frame, &pose, &seen, (1.5 * self.spacing).max(2.0 * tolerance), tolerance);
+        Self { edges, is_built_in: self.tally(frame, pose, &visible).agreeing == 0.0, ..self }
+    }
+
+    /// The RMS distance between its edges in two poses.
+    pub fn slide_between(&self, from: &Affine3A, to: &Affine3A) -> f32 {
+        let motion = from.inverse() * *to;
+        let slides = self
+            .edges
+            .iter()
+            .map(|edge| edge.outward.dot(motion.transform_point3(edge.point.position) - edge.point.position));
+        (slides.map(|slide| slide * slide).sum::<f32>() / self.edges.len().max(1) as f32).sqrt()
+    }
+
     /// The RMS distance between its visible surfaces in two poses. A slide along the surface does not count.
     pub fn distance_between(&self, frame: &PixelMap, from: &Affine3A, to: &Affine3A) -> f32 {
         let (motion, eye) = (from.inverse() * *to, from.inverse().transform_point3(frame.eye));
@@ -89,7 +112,7 @@ impl Body {
         (sum.x / sum.y.max(1.0)).sqrt()
     }
 
-    fn step(&self, frame: &PixelMap, pose: Affine3A, points: &[BodyPoint], reach: f32) -> Affine3A {
+    fn step(&self, frame: &PixelMap, pose: Affine3A, points: &[BodyPoint], reach: f32, tolerance: f32) -> Affine3A {
         let mut equations = NormalEquations::new(self.radius());
         for (point, is_guess) in points {
             let (arm, trust) = (pose.transform_vector3a(point.position.into()), if *is_guess { GUESS } else { 1.0 });
@@ -111,6 +134,13 @@ impl Body {
                 }
                 Verdict::Crowded | Verdict::Unknown => {}
             }
+        }
+        let (say, sideways) =
+            ((EDGES * points.len() as f32 / self.edges.len() as f32).min(1.5), reach.max(2.0 * tolerance));
+        for edge in &self.edges {
+            let Some(offset) = edge.offset(frame, &pose, [-sideways, sideways], tolerance) else { continue };
+            let [arm, outward] = [edge.point.position, edge.outward].map(|own| pose.transform_vector3a(own.into()));
+            equations.add(arm, outward, offset, say * (1.0 - (offset / sideways).powi(2)).max(0.0));
         }
         equations.step(pose, DAMPING).0
     }

@@ -15,6 +15,8 @@ const FOLLOWED: [f32; 2] = [0.12, 0.5];
 const UNMOVED: [f32; 2] = [0.12, 0.35];
 const JUMPED: [f32; 2] = [0.24, 0.4];
 const TAKEN_UP: [f32; 2] = [0.35, 0.25];
+/// If an object at rest seems to move, and its misfit rises by this much at once, another has taken its place.
+const SUDDEN: f32 = 0.13;
 /// The most misfit of an object that is back exactly where it was.
 const CLEAN: f32 = 0.1;
 /// What hides an object does not move it. So a move is believed only if this much of what lately showed of it still
@@ -89,12 +91,19 @@ impl Motion {
         // Most of a move shows across the surface. A slide along it shows only at the outline.
         let least_move = least_move.max(0.4 * frame.noise(frame.eye.distance(last.translation.into())));
         let has_moved = body.distance_between(frame, &at_anchor.scan_from_object, &best.scan_from_object) > least_move
+            || body.slide_between(&at_anchor.scan_from_object, &best.scan_from_object)
+                > (1.5 * least_move).max(frame.pixel_width_at(last.translation.into()))
             || at_anchor.contradicted > best.contradicted + 2.0 + 0.02 * best.visible;
         self.usual_share = before.share().max(FADING * self.usual_share);
-        let is_credible = best.holds([FOLLOWED[0].max(STILL_SHOWN[0] * self.usual_share), FOLLOWED[1]]);
-        let has_moved = is_credible && (has_moved && best.merit() > at_anchor.merit() || !at_anchor.holds(UNMOVED));
+        let most_misfit = if self.calm < CALM_FRAMES { FOLLOWED[1] } else { FOLLOWED[1].min(before.misfit() + SUDDEN) };
+        let is_credible = best.holds([FOLLOWED[0].max(STILL_SHOWN[0] * self.usual_share), most_misfit]);
+        // The odometry too may have been drawn to another object.
+        let has_shifted = is_apart(&before.scan_from_object, &at_anchor.scan_from_object, body) && !now.is_posed;
+        let is_in_place =
+            at_anchor.holds([UNMOVED[0], UNMOVED[1].min(if has_shifted { most_misfit } else { f32::MAX })]);
+        let has_moved = is_credible && (has_moved && best.merit() > 0.97 * at_anchor.merit() || !is_in_place);
         if !has_moved && self.calm >= CALM_FRAMES {
-            return if at_anchor.holds(UNMOVED) { self.fit = Some(at_anchor) } else { self.step_back() };
+            return if is_in_place { self.fit = Some(at_anchor) } else { self.step_back() };
         } else if !is_credible {
             return self.step_back();
         }

@@ -109,7 +109,7 @@ impl Memory {
             }
         }
         let (size, symmetry) = (reading.object.size, reading.object.symmetry);
-        let body = Body { points, spacing, size, symmetry, is_built_in: false };
-        Body { is_built_in: body.at(sight.frame, sight.scan_from_object).agreeing == 0.0, ..body }
+        Body { points, edges: Vec::new(), spacing, size, symmetry, is_built_in: false }
+            .taught(sight.frame, sight.scan_from_object)
     }
 }

@@ -8,6 +8,7 @@ mod admit;
 mod alignment;
 mod belief;
 mod body;
+mod contour;
 mod flush;
 mod follow;
 mod look;

@@ -1,7 +1,7 @@
 //! One object: where it is, what has been seen of it, and what it is taken to be.
 
 use geons_shapes::OrientedPoint;
-use geons_surface::statistics::sorted_sides;
+use geons_surface::statistics::{sorted_sides, spread};
 use glam::{Affine3A, DAffine3, Vec3};
 
 use super::belief::Belief;
@@ -11,6 +11,7 @@ use super::look::Find;
 use super::memory::{Memory, Sight};
 use super::shape::{Reading, Shape, moved};
 use super::tracked::{State, TrackedObject};
+use crate::pose::Symmetry;
 
 /// The least distance between an object's surfaces that is a move, as a share of its diagonal: of small objects, and of
 /// furniture, which is seen more coarsely.
@@ -92,22 +93,30 @@ impl Track {
         {
             return 0.0;
         }
-        let seen: Vec<OrientedPoint> = find.seen.iter().step_by(4).map(|point| moved(point, &own_from_found)).collect();
-        let reach = 0.05 * diagonals[0];
-        if own.is_exact() {
-            // Parts in a heap lie in each other's boxes, so only their surfaces tell them apart.
-            let distances = own.distances_to(seen.iter().map(|point| point.position));
-            return distances.iter().filter(|&&distance| distance < reach).count() as f32 / seen.len().max(1) as f32;
-        }
-        let known = self
-            .memory
-            .knows(&seen, reach.max(1.5 * self.memory.spacing))
-            .into_iter()
-            .filter(|&is_known| is_known)
-            .count();
-        (known as f32 / seen.len().max(1) as f32)
-            .max(1.6 * shared_volume(own.object.size, own_from_found, found.object.size))
-            .min(1.0)
+        // Exact parts in a heap lie in each other's boxes, so only their surfaces tell them apart.
+        let boxes =
+            if own.is_exact() { 0.0 } else { 1.6 * shared_volume(own.object.size, own_from_found, found.object.size) };
+        self.share_on_it(&find.seen, &own_from_found).max(boxes).min(1.0)
+    }
+
+    /// Whether most of what has been seen of `other` lies on what has been seen of it, as they stand now.
+    pub fn covers(&self, other: &Self) -> bool {
+        let own_from_other = (self.motion.world_from_object.inverse() * other.motion.world_from_object).as_affine3a();
+        own_from_other.translation.length() < 0.5 * self.body.diagonal()
+            && self.share_on_it(&other.memory.points, &own_from_other) > 0.6
+    }
+
+    /// The share of `points` that lie on its surface.
+    fn share_on_it(&self, points: &[OrientedPoint], own_from_other: &Affine3A) -> f32 {
+        let (some, reach) =
+            (spread(points, 100).map(|point| moved(point, own_from_other)), 0.05 * self.body.diagonal());
+        let on_it = match self.belief.leader() {
+            own if own.is_exact() => {
+                own.distances_to(some.map(|point| point.position)).iter().map(|&own| own < reach).collect()
+            }
+            _ => self.memory.knows(&some.collect::<Vec<_>>(), reach.max(1.5 * self.memory.spacing)),
+        };
+        on_it.iter().filter(|&&is_on_it| is_on_it).count() as f32 / on_it.len().max(1) as f32
     }
 
     /// How much its sides and those of `find` differ, as a share of its diagonal; `None` if it is of another category.
@@ -174,7 +183,7 @@ impl Track {
     /// Whether the present frame bears out another pose of an exact part clearly better.
     fn is_beaten_by(&self, rival: &Reading, sight: Sight, now: &Moment) -> bool {
         let Some(own) = self.motion.fit else { return true };
-        let body = Body { symmetry: crate::pose::Symmetry::None, ..self.memory.body(rival, sight) };
+        let body = Body { symmetry: Symmetry::None, ..self.memory.body(rival, sight) };
         body.fit(&now.frame, own.scan_from_object, 2.0).beats(&own)
     }
 

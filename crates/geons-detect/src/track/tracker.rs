@@ -129,7 +129,8 @@ impl<M: Deref<Target: AsRef<Detector>>> Tracker<M> {
         (self.next_survey, self.survey) = (self.frames + survey.period(), Some(survey));
     }
 
-    /// Where two lie on one object, the one that has just come there, or else fits worse, is lost.
+    /// Where two lie on one object, the one that has just come there, or else fits worse, is lost. So is a piece of an
+    /// object that has come back whole.
     fn lose_doubles(&mut self) {
         let claim = |track: &Track| {
             let fit = track.motion.fit?;
@@ -149,6 +150,11 @@ impl<M: Deref<Target: AsRef<Detector>>> Tracker<M> {
                 && (0.5..2.0).contains(&(small.length() / large.length()))
             {
                 self.tracks[if own < other { a } else { b }].motion.step_back();
+            } else if first.motion.has_jumped || second.motion.has_jumped {
+                let [older, younger] = if first.belief.hits >= second.belief.hits { [a, b] } else { [b, a] };
+                if self.tracks[older].covers(&self.tracks[younger]) {
+                    self.tracks[younger].motion.step_back();
+                }
             }
         }
     }

@@ -12,4 +12,5 @@ mod formats;
 mod gltf;
 mod output;
 mod properties;
+mod sequences;
 mod text;
