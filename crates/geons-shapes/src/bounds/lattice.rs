@@ -13,6 +13,8 @@ const CELLS_PER_TURN: f32 = 48.0;
 const MOST_CELLS: usize = 64;
 /// A point covers the surface for this share of the widest gap that may lie beside it.
 const COVER: f32 = 0.6;
+/// And for at most this many times as far as is usual on its primitive: a stray has wide gaps, but stands for no surface.
+const MOST_COVER: f32 = 1.3;
 
 /// Columns go round the axis, and rows along the profile.
 pub(super) struct Lattice<'a> {
@@ -36,11 +38,6 @@ impl<'a> Lattice<'a> {
         Self::of_size(sweep, primitive, count(coarse.rows, longest[0]), count(coarse.columns, longest[1]))
     }
 
-    /// With cells that suit the gaps between `points`.
-    pub fn for_points(sweep: &'a Sweep, primitive: &'a Primitive, points: &[(Vec3, f32)]) -> Self {
-        Self::new(sweep, primitive, median(spread(points, 64).map(|point| COVER * point.1)).unwrap_or(f32::INFINITY))
-    }
-
     fn of_size(sweep: &'a Sweep, primitive: &'a Primitive, rows: usize, columns: usize) -> Self {
         let turned = |column: usize| sweep.start.rotate_axis(sweep.axis, sweep.angle * column as f32 / columns as f32);
         let outwards: Vec<Vec3> = (0..=columns).map(turned).collect();
@@ -51,11 +48,11 @@ impl<'a> Lattice<'a> {
         Self { sweep, primitive, rows, columns, corners: (0..=rows).flat_map(ring).collect() }
     }
 
-    /// For each cell, row by row, whether one of `points` lies in it or near its middle.
-    pub fn covered_by(&self, points: &[(Vec3, f32)]) -> Vec<bool> {
+    /// For each cell, row by row, whether one of the `discs` has its centre in it or covers its middle.
+    pub fn covered_by(&self, discs: &[(Vec3, f32)]) -> Vec<bool> {
         let mut is_covered = vec![false; self.rows * self.columns];
-        for &(point, gap) in points {
-            let ([row, column], reach) = (self.cell_of(point), COVER * gap);
+        for &(point, reach) in discs {
+            let [row, column] = self.cell_of(point);
             is_covered[row * self.columns + column] = true;
             // They wrap round, as a full turn does. On less than one, the far end is too far to be covered.
             let near = |own: usize, count: usize, side: f32| {
@@ -108,6 +105,12 @@ impl<'a> Lattice<'a> {
         let index = |share: f32, count: usize| (((share + 0.5) * count as f32) as usize).min(count - 1);
         [index(along / (high - low), self.rows), index(round / angle, self.columns)]
     }
+}
+
+/// From points with their widest gaps, the same with the radius that each covers; and the usual radius.
+pub(super) fn discs_round(points: &[(Vec3, f32)]) -> (Vec<(Vec3, f32)>, f32) {
+    let usual = median(spread(points, 255).map(|point| COVER * point.1)).unwrap_or(f32::INFINITY);
+    (points.iter().map(|&(point, gap)| (point, (COVER * gap).min(MOST_COVER * usual))).collect(), usual)
 }
 
 fn is_straight(primitive: &Primitive) -> bool {

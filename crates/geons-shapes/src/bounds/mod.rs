@@ -9,7 +9,7 @@ pub use sweep::Sweep;
 
 use glam::Vec3;
 
-use self::lattice::Lattice;
+use self::lattice::{Lattice, discs_round};
 use crate::Primitive;
 
 /// The part of a primitive that was seen.
@@ -45,8 +45,9 @@ impl Bounds {
     /// that lies between its points, and an outline does not. Some corners may be left unused.
     pub fn mesh_at(&self, primitive: &Primitive, points: &[(Vec3, f32)]) -> (Vec<Vec3>, Vec<[u32; 3]>) {
         let Self::Sweep(sweep) = self else { return self.mesh(primitive) };
-        let lattice = Lattice::for_points(sweep, primitive, points);
-        let is_covered = lattice.covered_by(points);
+        let (discs, usual_radius) = discs_round(points);
+        let lattice = Lattice::new(sweep, primitive, usual_radius);
+        let is_covered = lattice.covered_by(&discs);
         lattice.mesh(|cell| is_covered[cell])
     }
 }
