@@ -24,6 +24,8 @@ pub struct Exhibit {
     pub up: Option<Vec3>,
     /// Whether to draw the scan in grey even if it has colours.
     pub is_grey: bool,
+    /// If nothing was found: what to try, in sentences.
+    pub advice: Vec<String>,
 }
 
 /// One thing in a result. Its texts are shown as they are.
@@ -43,6 +45,10 @@ pub struct Item {
     pub measures: Vec<(&'static str, String)>,
     /// Its middle; `None` if it is not in the scene.
     pub center: Option<Vec3>,
+    /// About how far it reaches from `center`, if it has no box.
+    pub radius: f32,
+    /// In square metres, and as text.
+    pub area: Option<(f32, String)>,
     /// Carries the cube from −½ to ½ onto the box round it.
     pub scan_from_box: Option<Affine3A>,
     /// Its whole surface, if it is an exact part, and that part's own frame. They are drawn in place of its box.

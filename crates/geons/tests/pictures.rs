@@ -76,7 +76,11 @@ fn a_closed_room_is_shown_whole_with_its_floor_its_walls_and_its_table() {
         assert!(has_clear_margin(&picture));
 
         let scene = scene(Output::objects(&found, &scan, "room.ply"));
-        let named = scene["items"].as_array().unwrap().iter().filter(|item| item["role"] == "plane");
+        let named = scene["items"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|item| item["role"] == "surface" && item["isNamed"] == true);
         let named: Vec<&str> = named.map(|item| item["name"].as_str().unwrap()).collect();
         assert_eq!(named, ["floor", "wall", "wall", "wall", "wall"]);
     }
@@ -106,6 +110,10 @@ fn the_shapes_of_a_room_are_upright_and_cut_open_and_those_of_a_thing_are_not() 
     let scan = cloud_of(z_up(room()));
     let of_room = scene(Output::shapes(&shapes_of(&scan), &scan, "room.ply"));
     assert!(up_of(&of_room).z > 0.99);
+    let mut names: Vec<&str> =
+        of_room["items"].as_array().unwrap()[..6].iter().flat_map(|item| item["name"].as_str()).collect();
+    names.sort_unstable();
+    assert_eq!(names, ["ceiling", "floor", "wall", "wall", "wall", "wall"]);
     // The lid, the ceiling and four walls.
     assert_eq!(of_room["cuts"].as_array().unwrap().len(), 6);
 

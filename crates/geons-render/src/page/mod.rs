@@ -19,14 +19,19 @@ use crate::{Exhibit, Prop};
 const TEMPLATE: &str = include_str!("viewer/page.html");
 const STYLE: &str = include_str!("viewer/page.css");
 /// Each comes after those that it imports, so that together they are one module.
-const SCRIPTS: [&str; 8] = [
+const SCRIPTS: [&str; 13] = [
     include_str!("viewer/vector.js"),
     include_str!("viewer/orbit.js"),
     include_str!("viewer/gestures.js"),
     include_str!("viewer/shaders.js"),
     include_str!("viewer/buffers.js"),
     include_str!("viewer/renderer.js"),
+    include_str!("viewer/keys.js"),
+    include_str!("viewer/dom.js"),
     include_str!("viewer/panel.js"),
+    include_str!("viewer/list.js"),
+    include_str!("viewer/tags.js"),
+    include_str!("viewer/compass.js"),
     include_str!("viewer/main.js"),
 ];
 
@@ -73,6 +78,8 @@ impl Page<'_> {
         let mut scene = json!({
             "title": self.title,
             "summary": self.summary,
+            "advice": self.exhibit.advice,
+            "isInMetres": !self.scan.unscaled,
             "framing": {"eye": eye, "center": center, "radius": radius, "up": up, "points": points, "corners": corners},
             "cuts": cutaway.iter().flat_map(Cutaway::planes).collect::<Vec<_>>(),
             "items": self.rows(&paint),

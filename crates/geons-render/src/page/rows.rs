@@ -11,19 +11,13 @@ use crate::{Item, RoomPlane};
 impl Page<'_> {
     pub(super) fn rows(&self, paint: &Paint) -> Vec<Value> {
         let of_items = self.exhibit.items.iter().map(|item| {
-            let role = match (item.scan_from_box, item.is_rejected) {
-                (Some(_), false) => "object",
-                _ => "other",
-            };
-            row(item, role, self.exhibit.anchor_of(item))
+            let is_object = item.scan_from_box.is_some() && !item.is_rejected;
+            row(item, if is_object { "object" } else { "other" }, self.exhibit.anchor_of(item), is_object)
         });
         let of_planes = self.exhibit.planes.iter().zip(paint.name_places()).filter_map(|(plane, places)| {
-            let (item, cutaway) = (plane.item.as_ref()?, paint.cutaway);
-            let Some((&place, cutaway)) = places.first().zip(cutaway) else {
-                return Some(row(item, "other", item.center));
-            };
-            let mut row = row(item, "plane", Some(place));
-            row["cuts"] = indices(cutaway.cuts_of_most(places.into_iter())).into();
+            let item = plane.item.as_ref()?;
+            let mut row = row(item, "surface", places.first().copied().or(item.center), !places.is_empty());
+            row["cuts"] = indices(paint.cutaway.map_or(0, |room| room.cuts_of_most(places.into_iter()))).into();
             Some(row)
         });
         of_items.chain(of_planes).collect()
@@ -42,8 +36,10 @@ impl Page<'_> {
     }
 }
 
-fn row(item: &Item, role: &str, anchor: Option<Vec3>) -> Value {
-    let Item { index, name, note, color, measures, center, .. } = item;
-    json!({"index": index, "percentage": item.percentage(), "name": name, "note": note, "color": color, "measures": measures, "center": center, "anchor": anchor,
-        "role": role})
+fn row(item: &Item, role: &str, anchor: Option<Vec3>, is_named: bool) -> Value {
+    let Item { index, name, probability, note, color, measures, center, area, .. } = item;
+    let radius = item.scan_from_box.map_or(item.radius, |frame| frame.transform_vector3(Vec3::ONE).length() / 2.0);
+    json!({"index": index, "name": name, "probability": probability, "percentage": item.percentage(), "note": note,
+        "color": color, "measures": measures, "area": area, "center": center, "radius": radius, "anchor": anchor,
+        "role": role, "isNamed": is_named})
 }

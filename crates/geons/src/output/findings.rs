@@ -8,6 +8,10 @@ use rayon::prelude::*;
 
 use super::graph::PageGraph;
 
+/// Advice for a page on which nothing was found.
+pub(super) const CHECK_THE_SCALE: &str =
+    "Check the scale bar. If it is wrong, give the scan's --unit, or a depth image's --depth-scale.";
+
 /// What each format needs of a result.
 pub(crate) trait Findings: Sync {
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()>;

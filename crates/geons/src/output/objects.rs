@@ -6,15 +6,17 @@ use geons_render::{Exhibit, Item, Prop, box_mesh, color_of, write_glb};
 use geons_surface::Surface;
 use glam::{Affine3A, DQuat, DVec3, Vec3};
 
-use super::findings::{Findings, normals};
+use super::findings::{CHECK_THE_SCALE, Findings, normals};
 use super::graph::PageGraph;
 use super::room::{listed_planes, planes, survey};
 use super::table::{cell, write_table};
-use super::text::{count, length, position, size};
+use super::text::{area, count, length, position, size};
 
 /// sRGB.
 const UNKNOWN: [u8; 3] = [235; 3];
 const REJECTED: [u8; 3] = [200, 70, 70];
+/// Of the categories, in advice.
+const MOST_NAMED: usize = 12;
 
 impl Findings for Objects {
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -50,7 +52,9 @@ impl Findings for Objects {
     fn exhibit(&self, scan: &Scan) -> Exhibit {
         let item = |(index, (object, color)): (usize, (&Object, [u8; 3]))| {
             let scan_from_box = scan_from_box(self, object.center, object.rotation, object.size);
+            let footprint = object.size.x * object.size.z;
             Item {
+                area: Some((footprint, area(footprint))),
                 index: Some(index),
                 name: object.name().into(),
                 probability: Some(object.probability),
@@ -70,6 +74,7 @@ impl Findings for Objects {
         Exhibit {
             planes: listed_planes(self).into_iter().chain(room.iter().flat_map(planes)).collect(),
             items: self.objects.iter().zip(self.colors()).enumerate().map(item).chain(rejected).collect(),
+            advice: if self.objects.is_empty() { advice(self) } else { Vec::new() },
             labels: self.labels(),
             normals: normals(finer.as_ref().unwrap_or(&self.scene.surface), scan),
             up: self.up.or(room.and_then(|room| room.up)),
@@ -84,6 +89,24 @@ impl Findings for Objects {
     fn summary(&self) -> String {
         format!("{} in {}", count(self.objects.len(), "object"), count(self.scene.surface.points.len(), "point"))
     }
+}
+
+/// What to try where nothing was found, the likeliest first.
+fn advice(found: &Objects) -> Vec<String> {
+    let scale = match found.suspected_depth_scale {
+        Some(scale) => {
+            format!("Give --depth-scale {scale}: the image shows objects if a pixel holds that at one metre.")
+        }
+        None => CHECK_THE_SCALE.into(),
+    };
+    let looser = match found.rejected.as_ref().is_some_and(|rejected| !rejected.is_empty()) {
+        true => "Lower --min-probability to take in the rejected candidates below.",
+        false => "Lower --min-probability, or add --explain to see what was rejected and why.",
+    };
+    let known = found.categories.iter().take(MOST_NAMED).map(String::as_str);
+    let known: Vec<&str> = known.chain((found.categories.len() > MOST_NAMED).then_some("…")).collect();
+    let other = format!("For other things than the model's ({}), train one or add --unknown.", known.join(", "));
+    vec![scale, looser.into(), other]
 }
 
 /// An exact part's surface where it was found, and the frame of its file about its middle.
@@ -145,6 +168,7 @@ fn measures(index: usize, object: &Object) -> Vec<(&'static str, String)> {
         ("Index", index.to_string()),
         ("Probability", format!("{:.2}", object.probability)),
         ("Size", size(object.size)),
+        ("Footprint", area(object.size.x * object.size.z)),
         ("Centre (m)", position(object.center)),
     ];
     measures.extend((!made_of.is_empty()).then(|| ("Made of", made_of.join(", "))));

@@ -51,7 +51,7 @@ pub(super) fn listed_planes(found: &Objects) -> Vec<RoomPlane> {
     for (index, (plane, surface)) in planes.iter_mut().zip(&found.surfaces).enumerate() {
         let ((name, color), sides) = (look_of(plane.kind), plane.sides());
         let mut measures = vec![
-            ("Surface", index.to_string()),
+            ("Index", index.to_string()),
             ("Size", format!("{} × {}", length(sides.x), length(sides.y))),
             ("Area", area(plane.area())),
             ("Centre (m)", position(surface.point)),
@@ -59,7 +59,8 @@ pub(super) fn listed_planes(found: &Objects) -> Vec<RoomPlane> {
         ];
         measures.extend(surface.object.map(|object| ("Top of object", object.to_string())));
         let center = Some((surface.point - found.scene.surface.origin).as_vec3());
-        plane.item = Some(Item { name: name.into(), color, measures, center, ..Item::default() });
+        let (index, radius, area) = (Some(index), sides.length() / 2.0, Some((plane.area(), area(plane.area()))));
+        plane.item = Some(Item { index, name: name.into(), color, measures, center, radius, area, ..Item::default() });
     }
     planes
 }

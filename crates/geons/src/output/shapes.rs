@@ -1,16 +1,24 @@
 use std::io::{self, Write};
 
 use geons_io::{Scan, write_json};
-use geons_render::{Exhibit, Item, Prop, color_of, write_glb};
+use geons_render::{Exhibit, Item, PlaneKind, Prop, RoomPlane, color_of, write_glb};
 use geons_shapes::{Kind, ShapeReport, Shapes};
+use geons_surface::statistics::Moments;
 use rayon::prelude::*;
 use serde_json::Value;
 
-use super::findings::{Findings, normals};
+use super::findings::{CHECK_THE_SCALE, Findings, normals};
 use super::graph::PageGraph;
-use super::room::{planes, survey};
+use super::room::{look_of, planes, survey};
 use super::table::write_table;
-use super::text::{count, length, position};
+use super::text::{area, count, length, position};
+
+/// What to try where nothing was found.
+const ADVICE: [&str; 3] = [
+    "Leave out --kinds, and any limit on radius, size or points.",
+    CHECK_THE_SCALE,
+    "For a rough or sparse scan, raise --tolerance or --min-voxel.",
+];
 
 impl Findings for Shapes {
     fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -56,20 +64,38 @@ impl Findings for Shapes {
 
     fn exhibit(&self, scan: &Scan) -> Exhibit {
         let report = self.report();
-        let item = |(index, (shape, color)): (usize, (&ShapeReport, [u8; 3]))| Item {
-            name: shape.kind.to_string(),
-            note: shape.radius.or(shape.minor_radius).map_or_else(|| sides(shape), |r| format!("radius {}", length(r))),
-            color,
-            measures: measures(index, shape),
-            center: shape.center.or(shape.point).map(|center| (center - self.surface.origin).as_vec3()),
-            ..Item::default()
+        let (room, (normals, sites)) =
+            rayon::join(|| survey(scan, None), || (normals(&self.surface, scan), self.sites()));
+        let planes: Vec<RoomPlane> = room.iter().flat_map(planes).collect();
+        let item = |(index, (shape, color)): (usize, (&ShapeReport, [u8; 3]))| {
+            // Not its own centre, which lies far from a shallow piece of a sphere or a torus.
+            let points = sites[index].iter().map(|site| site.0);
+            let center = Some(Moments::of(points.clone()).mean()).filter(|center| center.is_finite());
+            let is_on = |plane: &&RoomPlane| {
+                let on = points.clone().filter(|&point| shape.normal.is_some_and(|normal| plane.holds(point, normal)));
+                plane.kind != PlaneKind::Top && 2 * on.count() > points.len()
+            };
+            Item {
+                index: Some(index),
+                name: planes.iter().find(is_on).map_or(shape.kind.name(), |plane| look_of(plane.kind).0).into(),
+                note: shape
+                    .radius
+                    .or(shape.minor_radius)
+                    .map_or_else(|| sides(shape), |r| format!("radius {}", length(r))),
+                color,
+                measures: measures(index, shape),
+                center,
+                radius: shape.extent.length() / 2.0,
+                area: Some((shape.area, area(shape.area))),
+                ..Item::default()
+            }
         };
         // A camera's y points down, so the largest plane that faces against it is a table or a floor.
         let level = report.shapes.iter().filter_map(|shape| shape.normal).find(|normal| normal.y < -0.4);
-        let (room, normals) = rayon::join(|| survey(scan, None), || normals(&self.surface, scan));
         Exhibit {
-            planes: room.iter().flat_map(planes).collect(),
             items: report.shapes.iter().zip(self.colors()).enumerate().map(item).collect(),
+            planes,
+            advice: if self.shapes.is_empty() { ADVICE.map(String::from).into() } else { Vec::new() },
             labels: self.labels(),
             normals,
             up: room.and_then(|room| room.up).or(level.filter(|_| scan.grid.is_some())),
@@ -106,6 +132,8 @@ fn measures(index: usize, shape: &ShapeReport) -> Vec<(&'static str, String)> {
     let degrees = |angle: f32| format!("{:.1}°", angle.to_degrees());
     let measures = [
         ("Index", Some(index.to_string())),
+        ("Kind", Some(shape.kind.to_string())),
+        ("Area", Some(area(shape.area))),
         ("Size", (shape.kind == Kind::Plane).then(|| sides(shape))),
         ("Radius", radius.map(|(radius, uncertainty)| format!("{} ± {}", length(radius), length(uncertainty)))),
         ("Ring radius", shape.major_radius.map(length)),

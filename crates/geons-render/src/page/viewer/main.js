@@ -1,16 +1,26 @@
 import { loadPicture } from "./buffers.js";
+import { showCompass } from "./compass.js";
+import { byId } from "./dom.js";
 import { steer } from "./gestures.js";
+import { listenToKeys } from "./keys.js";
+import { List } from "./list.js";
 import { Orbit } from "./orbit.js";
-import { byId, Panel } from "./panel.js";
+import { Panel } from "./panel.js";
 import { Renderer } from "./renderer.js";
+import { Tags } from "./tags.js";
 /** @import {Scene, State} from "./scene.js" */
 
 /** @type {Scene} */
 const scene = JSON.parse(byId("scene").textContent);
 /** @type {State} */
-const state = { shown: new Set(scene.layers.filter((layer) => layer.isShown).map(({ name }) => name)), selected: null };
+const state = {
+  shown: new Set(["cutaway", ...scene.layers.filter((layer) => layer.isShown).map(({ name }) => name)]),
+  selected: null,
+  hidden: new Set(),
+};
 const canvas = /** @type {HTMLCanvasElement} */ (byId("view"));
 const orbit = new Orbit(scene.framing, canvas);
+const tags = new Tags(scene.items, orbit);
 /** @type {Renderer | null} */
 let renderer = null;
 let isDrawDue = false;
@@ -23,41 +33,69 @@ function redraw() {
     isDrawDue = false;
     if (!renderer) return;
     renderer.draw(state);
-    panel.placeTags(state, orbit);
+    showCompass(orbit, scene.isInMetres);
+    tags.place(state, renderer.keeper(state));
     byId("notice").hidden = true;
   });
+}
+
+function showState() {
+  panel.show(state);
+  list.show(state);
+  redraw();
 }
 
 /** @param {number | null} item */
 function select(item) {
   state.selected = item;
-  panel.show(state);
+  showState();
+}
+
+/** @template Member @param {Set<Member>} set @param {Member} member */
+function toggle(set, member) {
+  if (!set.delete(member)) set.add(member);
+  showState();
+}
+
+function goTo() {
+  const item = scene.items[state.selected ?? -1];
+  if (item?.center) orbit.goTo(item.center, item.radius);
   redraw();
 }
 
-const panel = new Panel(scene, {
-  chose: (item) => select(item === state.selected ? null : item),
-  switched: (layer) => {
-    if (!state.shown.delete(layer)) state.shown.add(layer);
-    select(state.selected);
-  },
-});
-panel.show(state);
+function toggleHidden() {
+  if (state.selected !== null && scene.items[state.selected].center) toggle(state.hidden, state.selected);
+}
 
-steer(canvas, orbit, { moved: redraw, clicked: (x, y) => select(renderer?.pick(state, x, y) ?? null) });
-canvas.addEventListener("dblclick", () => {
-  const center = state.selected === null ? null : scene.items[state.selected].center;
-  if (!center) return;
-  orbit.target = center;
-  orbit.zoom(0.6);
-  redraw();
-});
-byId("home").addEventListener("click", () => {
+function goHome() {
   orbit.reset();
   redraw();
+}
+
+const panel = new Panel(scene, (layer) => toggle(state.shown, layer));
+const list = new List(scene.items, { chose: (item) => select(item === state.selected ? null : item), goTo, toggleHidden });
+showState();
+
+steer(byId("world"), orbit, {
+  moved: redraw,
+  clicked: (place, pressed) => {
+    const tag = pressed instanceof Element ? pressed.closest(".tag") : null;
+    select(tag instanceof HTMLElement ? Number(tag.dataset.item) : (renderer?.pick(state, place).item ?? null));
+  },
+  rangeAt: (place) => renderer?.pick(state, place).range ?? null,
 });
-document.addEventListener("keydown", (event) => event.key === "Escape" && select(null));
-new ResizeObserver(redraw).observe(canvas);
+listenToKeys(orbit, redraw, { escape: () => select(null), g: goTo, h: toggleHidden, r: goHome, "/": () => list.filter.focus() });
+byId("world").addEventListener("dblclick", goTo);
+byId("home").addEventListener("click", goHome);
+byId("unhide").addEventListener("click", () => {
+  state.hidden.clear();
+  showState();
+});
+new ResizeObserver(() => {
+  tags.forget();
+  if (orbit.isHome) orbit.reset();
+  redraw();
+}).observe(canvas);
 
 const pictures = await Promise.all(scene.images.map(loadPicture));
 const gl = canvas.getContext("webgl2");

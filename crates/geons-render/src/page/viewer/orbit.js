@@ -1,5 +1,5 @@
 import { along, clamp, cross, dot, scaled, unit } from "./vector.js";
-/** @import {Framing, Vector} from "./scene.js" */
+/** @import {Framing, Place, Vector} from "./scene.js" */
 
 /** The tangent of half the angle that the window's shorter side spans. */
 const HALF_VIEW = 0.33;
@@ -21,20 +21,22 @@ export class Orbit {
     this.yaw = 0;
     this.pitch = 0;
     this.distance = 0;
+    /** Whether it is where `reset` put it. */
+    this.isHome = true;
     this.reset();
   }
 
   /** From the framing's side, as near as shows all but a few strays of its subject. */
   reset() {
     const { center, radius, points, corners } = this.framing;
-    [this.target, this.yaw, this.pitch] = [center, 0, this.firstPitch];
+    [this.target, this.yaw, this.pitch, this.isHome] = [center, 0, this.firstPitch, true];
     const { right, top, backward, focal } = this.axes();
     /** @param {Vector} point */
     const needed = (point) => {
       const offset = along(point, center, -1);
       const across = Math.abs(dot(offset, right)) / this.window.clientWidth;
       const down = Math.abs(dot(offset, top)) / this.window.clientHeight;
-      return dot(offset, backward) + 2.15 * focal * Math.max(across, down);
+      return dot(offset, backward) + 2.2 * focal * Math.max(across, down);
     };
     const forPoints = points.map(needed).toSorted((a, b) => a - b)[Math.floor(0.995 * points.length)] || 0;
     this.distance = corners.map(needed).reduce((a, b) => Math.max(a, b), Math.max(forPoints, radius));
@@ -57,6 +59,7 @@ export class Orbit {
 
   /** By a drag of so many CSS pixels. @param {number} x @param {number} y */
   turn(x, y) {
+    this.isHome = false;
     this.yaw -= 0.006 * x;
     this.pitch = clamp(this.pitch + 0.006 * y, -STEEPEST, STEEPEST);
   }
@@ -64,12 +67,34 @@ export class Orbit {
   /** What lies at the target follows the drag. @param {number} x @param {number} y */
   pan(x, y) {
     const { right, top, focal } = this.axes();
+    this.isHome = false;
     this.target = along(along(this.target, right, (-x * this.distance) / focal), top, (y * this.distance) / focal);
   }
 
-  /** @param {number} factor Of the distance. */
-  zoom(factor) {
-    this.distance = clamp(this.distance * factor, 0.01 * this.framing.radius, 100 * this.framing.radius);
+  /** @param {number} factor Of the distance. @param {Place} [place] What is seen there stays there. */
+  zoom(factor, place) {
+    const before = this.distance;
+    this.distance = clamp(before * factor, 0.002 * this.framing.radius, 100 * this.framing.radius);
+    const [x, y] = place ? this.fromMiddle(place) : [0, 0];
+    this.pan(x * (1 - before / this.distance), y * (1 - before / this.distance));
+  }
+
+  /** Leaves the eye where it is, and moves the target as deep as what lies `range` away at `place`. @param {Place} place @param {number} range */
+  focusOn(place, range) {
+    const { eye, backward, focal } = this.axes();
+    this.distance = (range * focal) / Math.hypot(focal, ...this.fromMiddle(place));
+    this.target = along(eye, backward, -this.distance);
+  }
+
+  /** So that a ball fills most of the view. @param {Vector} center @param {number} radius */
+  goTo(center, radius) {
+    this.target = center;
+    this.zoom((1.5 * radius) / HALF_VIEW / this.distance);
+  }
+
+  /** @param {Place} place */
+  fromMiddle({ x, y }) {
+    return [x - this.window.clientWidth / 2, y - this.window.clientHeight / 2];
   }
 
   /** In CSS pixels from the top left; null behind the camera. @param {Vector} point */

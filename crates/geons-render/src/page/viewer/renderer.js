@@ -2,11 +2,13 @@ import { uploadMesh, uploadTexture } from "./buffers.js";
 import { linkProgram } from "./shaders.js";
 import { along, unit } from "./vector.js";
 /** @import {Orbit} from "./orbit.js" */
-/** @import {Draw, LayerName, Scene, State} from "./scene.js" */
+/** @import {Draw, LayerName, Place, Scene, State} from "./scene.js" */
 
 const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
 /** The share of its distance by which each layer is drawn nearer: primitives over their points, the graph over all. */
 const LIFTS = { scan: 0, primitives: 0.012, graph: 0.7, objects: 0.004, rejected: 0.004, virtual: 0.002, outlines: 0.004 };
+/** Of the selected item, where something else stands in front of it. */
+const THROUGH_OPACITY = 0.8;
 
 export class Renderer {
   /**
@@ -19,6 +21,7 @@ export class Renderer {
     this.gl = gl;
     this.scene = scene;
     this.orbit = orbit;
+    this.isPicking = false;
     this.program = linkProgram(gl);
     this.meshes = scene.meshes.map((mesh) => uploadMesh(gl, this.program, mesh));
     this.textures = pictures.map((picture) => uploadTexture(gl, picture));
@@ -28,8 +31,15 @@ export class Renderer {
     this.locations = new Map();
     gl.useProgram(this.program);
     gl.enable(gl.DEPTH_TEST);
-    gl.enable(gl.BLEND);
+    gl.depthFunc(gl.LEQUAL);
+    gl.disable(gl.DITHER);
     gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
+
+    // One texel for each owner, on texture unit 1: whether it is hidden.
+    gl.uniform1i(gl.getUniformLocation(this.program, "hidden"), 1);
+    gl.activeTexture(gl.TEXTURE1);
+    uploadTexture(gl, null);
+    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.NEAREST);
 
     // A target of one pixel, in which the item under the pointer is drawn as its number.
     this.picking = gl.createFramebuffer();
@@ -51,56 +61,92 @@ export class Renderer {
     if (gl.canvas.width !== width || gl.canvas.height !== height) Object.assign(gl.canvas, { width, height });
     gl.bindFramebuffer(gl.FRAMEBUFFER, null);
     gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
-    this.drawLayers(state, ratio, false);
+    gl.enable(gl.BLEND);
+    this.begin(state, ratio, false);
+    this.drawLayers(state, null);
+    if (this.focusOf(state) === null) return;
+    // Once more over all else. Its depths go first, so that only its nearest side is blended in.
+    gl.clear(gl.DEPTH_BUFFER_BIT);
+    for (const opacity of [0, THROUGH_OPACITY]) {
+      this.set({ opacity });
+      this.drawLayers(state, state.selected);
+    }
   }
 
-  /** The index of the item at a place in CSS pixels. @param {State} state @param {number} x @param {number} y */
-  pick(state, x, y) {
+  /** The index of the item at a place, and how far from the eye the scene is there. @param {State} state @param {Place} place */
+  pick(state, { x, y }) {
     const { gl } = this;
     const { clientWidth, clientHeight } = this.orbit.window;
     gl.bindFramebuffer(gl.FRAMEBUFFER, this.picking);
     gl.viewport(-Math.round(x), Math.round(y) - clientHeight, clientWidth, clientHeight);
-    this.drawLayers(state, 1.5, true);
+    gl.disable(gl.BLEND);
+    this.begin(state, 1.5, true);
+    this.drawLayers(state, null);
     const pixel = new Uint8Array(4);
     gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, pixel);
-    const owner = pixel[0] + 256 * pixel[1];
-    return owner > 0 ? owner - 1 : null;
+    const [owner, range] = [pixel[0] + 256 * pixel[1], pixel[2] + 256 * pixel[3]];
+    return { item: owner > 0 ? owner - 1 : null, range: range > 0 ? this.orbit.distance * 2 ** ((range - 32768) / 4096) : null };
   }
 
-  /** @param {State} state @param {number} pointScale @param {boolean} isPicking */
-  drawLayers({ shown, selected }, pointScale, isPicking) {
-    const { gl, scene } = this;
-    const { eye, right, level, focal } = this.orbit.axes();
-    const { up } = scene.framing;
+  /** What tells whether a thing is left by the cuts that are made for this view. @param {State} state */
+  keeper({ shown }) {
+    const made = this.scene.cuts.map((plane) => shown.has("cutaway") && this.orbit.isBehind(plane));
+    return (/** @type {number[]} */ cuts = []) => !cuts.some((cut) => made[cut]);
+  }
+
+  /** The selected item, if it is to be seen. @param {State} state */
+  focusOf({ selected, hidden }) {
+    return selected !== null && this.scene.items[selected].center && !hidden.has(selected) ? selected : null;
+  }
+
+  /** Clears the target, and sets what holds for all layers. @param {State} state @param {number} pointScale @param {boolean} isPicking */
+  begin(state, pointScale, isPicking) {
+    const { gl, orbit } = this;
+    const { eye, right, level, focal } = orbit.axes();
+    const { up } = this.scene.framing;
     gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
+    this.isPicking = isPicking;
     this.set({
-      clipFromOffset: this.orbit.clipFromOffset(),
+      clipFromOffset: orbit.clipFromOffset(),
       eye,
       up,
       key: unit(along(along(up, level, 0.62), right, -0.62)),
       focal: focal * pointScale,
-      selected: selected !== null && scene.items[selected].center ? selected + 1 : 0,
-      covering: Number(shown.has("virtual")),
+      selected: (this.focusOf(state) ?? -1) + 1,
+      covering: Number(state.shown.has("virtual")),
       isPicking: Number(isPicking),
+      orbitRadius: orbit.distance,
+      opacity: 1,
     });
-    const isTinted = shown.has("objects") || !scene.items.some((item) => item.role === "object");
-    const made = scene.cuts.map((plane) => this.orbit.isBehind(plane));
-    /** @param {number[]} cuts */
-    const isKept = (cuts = []) => !cuts.some((cut) => made[cut]);
+    const rows = Math.ceil((this.scene.items.length + 1) / 256);
+    const hidden = new Uint8Array(256 * rows);
+    for (const item of state.hidden) hidden[item + 1] = 255;
+    gl.activeTexture(gl.TEXTURE1);
+    gl.texImage2D(gl.TEXTURE_2D, 0, gl.R8, 256, rows, 0, gl.RED, gl.UNSIGNED_BYTE, hidden);
+    gl.activeTexture(gl.TEXTURE0);
+  }
+
+  /** @param {State} state @param {number | null} only An item to draw alone, and uncut. */
+  drawLayers(state, only) {
+    const { shown, selected } = state;
+    const isKept = only === null ? this.keeper(state) : () => true;
+    const isTinted = shown.has("objects") || !this.scene.items.some((item) => item.role === "object");
+    this.set({ only: (only ?? -1) + 1 });
     // What can be seen through comes last.
     for (const isClear of [false, true]) {
-      for (const { name, draws } of scene.layers) {
+      for (const { name, draws } of this.scene.layers) {
         this.set({ tinting: Number(name === "scan" && isTinted) });
         for (const draw of draws) {
-          const isShown = draw.item === selected ? shown.has(name) || name === "objects" || name === "outlines" : shown.has(name) && isKept(draw.cuts);
-          if (isShown && (draw.color?.[3] ?? 1) < 1 === isClear) this.drawOne(draw, name, isPicking, isKept);
+          const isOn = shown.has(name) || (draw.item === selected && (name === "objects" || name === "outlines"));
+          const isWanted = only === null || (draw.item ?? only) === only;
+          if (isOn && isWanted && isKept(draw.cuts) && (draw.color?.[3] ?? 1) < 1 === isClear) this.drawOne(draw, name, isKept);
         }
       }
     }
   }
 
-  /** @param {Draw} draw @param {LayerName} layer @param {boolean} isPicking @param {(cuts: number[]) => boolean} isKept */
-  drawOne(draw, layer, isPicking, isKept) {
+  /** @param {Draw} draw @param {LayerName} layer @param {(cuts: number[]) => boolean} isKept */
+  drawOne(draw, layer, isKept) {
     const { gl } = this;
     const { arrays, points, corners, hasNormals } = this.meshes[draw.mesh];
     const isNode = layer === "graph" && corners === 0;
@@ -116,7 +162,7 @@ export class Renderer {
       isPoints: Number(corners === 0),
       isLit: Number(hasNormals && (layer === "virtual" || layer === "primitives")),
     });
-    gl.depthMask(isPicking || base[3] === 1);
+    gl.depthMask(this.isPicking || base[3] === 1);
     gl.bindTexture(gl.TEXTURE_2D, this.textures[draw.image ?? -1] ?? this.white);
     gl.bindVertexArray(arrays);
     gl.vertexAttrib1f(this.owner, (draw.item ?? -1) + 1);

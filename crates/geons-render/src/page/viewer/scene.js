@@ -2,6 +2,8 @@
 
 /** @typedef {[number, number, number]} Vector */
 /** @typedef {"scan" | "primitives" | "graph" | "objects" | "rejected" | "virtual" | "outlines"} LayerName */
+/** @typedef {LayerName | "cutaway"} Switch */
+/** @typedef {{x: number, y: number}} Place In CSS pixels from the top left of the view. */
 
 /**
  * Arrays in base64, with one value for each position; one that is empty or missing has its default.
@@ -34,13 +36,17 @@
  * @typedef {object} Item
  * @property {number | null} index
  * @property {string} name
+ * @property {number | null} probability
  * @property {string | null} percentage
  * @property {string} note
  * @property {Vector} color sRGB, up to 255.
  * @property {[string, string][]} measures
  * @property {Vector | null} center Null if it is not in the scene.
+ * @property {number} radius About how far it reaches from there.
+ * @property {[number, string] | null} area In square metres, and as text.
  * @property {Vector | null} anchor Where its name is shown.
- * @property {"object" | "plane" | "other"} role An object, a floor and a large wall are named in the scene.
+ * @property {"object" | "surface" | "other"} role
+ * @property {boolean} isNamed Whether it has a tag while it is not selected.
  * @property {number[]} [cuts] Any of these takes its name away.
  */
 
@@ -51,6 +57,8 @@
  * @typedef {object} Scene
  * @property {string} title
  * @property {string} summary
+ * @property {string[]} advice What to try, if nothing was found.
+ * @property {boolean} isInMetres
  * @property {Framing} framing
  * @property {[Vector, Vector][]} cuts A point and a normal for each. It is made while the eye is behind that plane.
  * @property {Item[]} items
@@ -59,4 +67,4 @@
  * @property {string[]} images Data URLs.
  */
 
-/** @typedef {{shown: Set<LayerName>, selected: number | null}} State */
+/** @typedef {{shown: Set<Switch>, selected: number | null, hidden: Set<number>}} State Items are given by their place in `items`. */
