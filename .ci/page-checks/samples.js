@@ -1,18 +1,19 @@
-// Inputs for the checks: a labelled depth frame of a ball and a box on a table, and a textured asset.
+// Inputs for the checks: depth frames of things on a table, a closed room, and a textured asset.
 
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 
 export const ODD_NAME = "</script><b>";
+export const LONG_NAME = "a box whose name is far too long for a row or for a tag";
 const [WIDTH, HEIGHT, FOCAL, PITCH] = [400, 300, 480, 0.6];
 const EYE = [0, 0.42, 0.56];
 
 const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 
-function ballDepth(ray) {
-  const toCenter = [-0.11, 0.05, 0].map((part, axis) => part - EYE[axis]);
+function ballDepth(ray, center, radius) {
+  const toCenter = center.map((part, axis) => part - EYE[axis]);
   const [a, b] = [dot(ray, ray), dot(ray, toCenter)];
-  return (b - Math.sqrt(b * b - a * (dot(toCenter, toCenter) - 0.05 ** 2))) / a;
+  return (b - Math.sqrt(b * b - a * (dot(toCenter, toCenter) - radius ** 2))) / a;
 }
 
 function boxDepth(ray) {
@@ -27,26 +28,63 @@ function save(folder, name, bytes) {
   writeFileSync(join(folder, name), bytes);
 }
 
-/** `scenes/`, whose ball is of a category with the odd name. */
-export function writeScenes(folder) {
+/** Saves a frame of the table. `depthsOf` gives where a ray meets each thing on it; `saw` is told of each thing's pixels. */
+function saveFrame(folder, name, depthsOf, saw) {
   const points = new Float32Array(3 * WIDTH * HEIGHT);
-  const boxes = [0, 1].map(() => [WIDTH, HEIGHT, 0, 0]);
   for (let pixel = 0; pixel < WIDTH * HEIGHT; pixel++) {
     const [column, row] = [pixel % WIDTH, Math.floor(pixel / WIDTH)];
     const [x, y] = [(column - WIDTH / 2) / FOCAL, (row - HEIGHT / 2) / FOCAL];
     const ray = [x, -y * Math.cos(PITCH) - Math.sin(PITCH), y * Math.sin(PITCH) - Math.cos(PITCH)];
-    const depths = [ballDepth(ray), boxDepth(ray), -EYE[1] / ray[1]];
-    const seen = depths.findIndex((depth) => depth > 0);
+    const depths = [...depthsOf(ray), -EYE[1] / ray[1]];
+    const seen = depths.indexOf(Math.min(...depths.filter((depth) => depth > 0)));
     const depth = depths[seen] + 0.001 * (((pixel * pixel * 0.618034) % 1) - 0.5);
     points.set([x * depth, y * depth, depth], 3 * pixel);
-    const edges = [column - 4, row - 4, column + 4, row + 4];
-    if (seen < 2) boxes[seen] = edges.map((edge, side) => (side < 2 ? Math.min : Math.max)(edge, boxes[seen][side]));
+    if (seen < depths.length - 1) saw?.(seen, column, row);
   }
   const fields = "FIELDS x y z\nSIZE 4 4 4\nTYPE F F F\n";
   const header = `${fields}WIDTH ${WIDTH}\nHEIGHT ${HEIGHT}\nPOINTS ${WIDTH * HEIGHT}\nDATA binary\n`;
-  save(folder, "scenes/scans/table.pcd", Buffer.concat([Buffer.from(header), Buffer.from(points.buffer)]));
-  const objects = [ODD_NAME, "box"].map((category, index) => ({ category, box: boxes[index] }));
+  save(folder, name, Buffer.concat([Buffer.from(header), Buffer.from(points.buffer)]));
+}
+
+/** `scenes/`: a labelled ball with the odd name, and a box with the long one. */
+export function writeScenes(folder) {
+  const boxes = [0, 1].map(() => [WIDTH, HEIGHT, 0, 0]);
+  const depthsOf = (ray) => [ballDepth(ray, [-0.11, 0.05, 0], 0.05), boxDepth(ray)];
+  saveFrame(folder, "scenes/scans/table.pcd", depthsOf, (thing, column, row) => {
+    const edges = [column - 4, row - 4, column + 4, row + 4];
+    boxes[thing] = edges.map((edge, side) => (side < 2 ? Math.min : Math.max)(edge, boxes[thing][side]));
+  });
+  const objects = [ODD_NAME, LONG_NAME].map((category, index) => ({ category, box: boxes[index] }));
   save(folder, "scenes/truth/table.json", JSON.stringify({ objects }));
+}
+
+/** `clutter.pcd`: 13 balls in staggered rows. */
+export function writeClutter(folder) {
+  const centers = [4, 5, 4].flatMap((count, row) =>
+    Array.from({ length: count }, (_, rank) => [0.095 * (rank - (count - 1) / 2), 0.035, -0.11 * row + 0.05]));
+  saveFrame(folder, "clutter.pcd", (ray) => centers.map((center) => ballDepth(ray, center, 0.035)));
+}
+
+/** `room.xyz`: a closed room of 5 × 4 m with a magenta floor, and a drum under a wide table. +Y is up. */
+export function writeRoom(folder) {
+  const lines = ["x y z red green blue"];
+  /** Over a sheet of these sides, in metres; `place` takes two shares from −½ to ½. */
+  const cover = (sides, spacing, place, color = "150 150 150") => {
+    const [columns, rows] = sides.map((side) => Math.round(side / spacing));
+    for (let at = 0; at < columns * rows; at++) {
+      const point = place(((at % columns) + 0.5) / columns - 0.5, (Math.floor(at / columns) + 0.5) / rows - 0.5);
+      lines.push(`${point.map((part, axis) => (part + 0.002 * ((at * (at + axis) * 0.618034) % 1)).toFixed(4)).join(" ")} ${color}`);
+    }
+  };
+  cover([5, 4], 0.04, (u, v) => [5 * u, 0, 4 * v], "255 0 255");
+  cover([5, 4], 0.04, (u, v) => [5 * u, 2.6, 4 * v]);
+  for (const side of [-1, 1]) {
+    cover([5, 2.6], 0.04, (u, v) => [5 * u, 1.3 + 2.6 * v, 2 * side]);
+    cover([4, 2.6], 0.04, (u, v) => [2.5 * side, 1.3 + 2.6 * v, 4 * u]);
+  }
+  cover([2.4, 2.2], 0.04, (u, v) => [2.4 * u, 0.75, 2.2 * v]);
+  cover([1.26, 0.5], 0.02, (u, v) => [0.2 * Math.cos(2 * Math.PI * u), 0.27 + 0.5 * v, 0.2 * Math.sin(2 * Math.PI * u)]);
+  save(folder, "room.xyz", lines.join("\n"));
 }
 
 /** `assets/`, with a globe in millimetres that has the PNG `texture` on it. */
