@@ -36,7 +36,7 @@ impl Framing {
         let boxes = exhibit.items.iter().filter_map(|item| item.scan_from_box);
         let mut corners: Vec<Vec3> = boxes.flat_map(|frame| box_corners(frame * margin)).collect();
         // A coarse mesh has few points where its floor ends.
-        let floors = exhibit.planes.iter().filter(|plane| plane.kind == PlaneKind::Floor);
+        let floors = exhibit.planes.iter().filter(|plane| plane.kind == PlaneKind::Floor && !scan.triangles.is_empty());
         let is_in_room = |&&corner: &&Vec3| cutaway.as_ref().is_some_and(|room| !room.is_far_outside(corner));
         corners.extend(floors.flat_map(|floor| &floor.outline).filter(is_in_room));
         // A cloud from photos is in its first camera's frame, and is shown about as that saw it.
@@ -89,7 +89,9 @@ impl Framing {
         let projected = |points: &[Vec3]| points.iter().map(|&point| unit.project(point)).collect::<Vec<_>>();
         let (low, high) = bounds(&projected(&self.points), &projected(&self.corners));
         let (low, high, size) = (low.truncate(), high.truncate(), Vec2::new(width as f32, height as f32));
-        let focal = 0.9 * (size / (high - low).max(Vec2::splat(1e-3))).min_element();
+        // The top of a wall has few points, and passes for strays.
+        let fill = if self.cutaway.is_some() { 0.86 } else { 0.9 };
+        let focal = fill * (size / (high - low).max(Vec2::splat(1e-3))).min_element();
         View { focal, principal: size / 2.0 - low.midpoint(high) * focal, ..unit }
     }
 }

@@ -5,8 +5,8 @@ use geons_detect::{Objects, Scene};
 use geons_io::Scan;
 use geons_render::{Node, Prop, UNLABELLED, color_of};
 use geons_shapes::{Bounds, Shapes};
-use geons_surface::PointTree;
-use geons_surface::statistics::spread;
+use geons_surface::statistics::{quantile, spread};
+use geons_surface::{PointTree, Surface};
 use glam::Vec3;
 use rayon::prelude::*;
 
@@ -29,11 +29,12 @@ impl PageGraph {
         for (sample, &part) in surface.samples.iter().zip(part_of) {
             members.get_mut(part as usize).into_iter().for_each(|own| own.push((sample.position, sample.reach)));
         }
+        let widest = widest_gap(surface);
         let color = |part: usize| graph.parts[part].kind().map_or(UNLABELLED, |kind| color_of(kind as usize, part));
         let primitive = |(part, members): (usize, &Vec<(Vec3, f32)>)| {
             let primitive = graph.parts[part].primitive?;
             let bounds = Bounds::round(&primitive, &spread(members, OUTLINE_POINTS).copied().collect::<Vec<_>>());
-            let mesh = bounds.mesh_at(&primitive, members);
+            let mesh = bounds.mesh_at(&primitive, &narrowed(members, widest));
             Some(Prop::plain(format!("{part} {}", primitive.kind()), mesh, color(part), items[part]))
         };
         let node = |part: usize| Node { position: graph.parts[part].center, color: color(part), item: items[part] };
@@ -73,4 +74,15 @@ impl PageGraph {
         edges.dedup();
         Self { nodes, edges, primitives }
     }
+}
+
+/// The widest gap in a scan that is drawn as surface. A primitive may be fitted to strays alone, metres apart.
+pub(super) fn widest_gap(surface: &Surface) -> f32 {
+    let mut gaps: Vec<f32> = spread(&surface.samples, 4096).map(|sample| sample.reach).collect();
+    quantile(&mut gaps, 0.9).unwrap_or(0.0)
+}
+
+/// Points with their gaps, of which none is over `widest`.
+pub(super) fn narrowed(sites: &[(Vec3, f32)], widest: f32) -> Vec<(Vec3, f32)> {
+    sites.iter().map(|&(point, gap)| (point, gap.min(widest))).collect()
 }

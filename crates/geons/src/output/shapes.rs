@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use serde_json::Value;
 
 use super::findings::{CHECK_THE_SCALE, Findings, normals};
-use super::graph::PageGraph;
+use super::graph::{PageGraph, narrowed, widest_gap};
 use super::room::{look_of, planes, survey};
 use super::table::write_table;
 use super::text::{area, count, length, position};
@@ -115,10 +115,11 @@ impl Findings for Shapes {
 
 /// Each surface as a mesh, where it has points.
 fn props(shapes: &Shapes) -> Vec<Prop> {
+    let widest = widest_gap(&shapes.surface);
     let all = (&shapes.shapes, shapes.colors(), shapes.sites()).into_par_iter().enumerate();
     let props = all.map(|(index, (shape, color, sites))| {
         let name = format!("{index} {}", shape.primitive.kind());
-        Prop::plain(name, shape.bounds.mesh_at(&shape.primitive, &sites), color, Some(index))
+        Prop::plain(name, shape.bounds.mesh_at(&shape.primitive, &narrowed(&sites, widest)), color, Some(index))
     });
     props.collect()
 }
