@@ -87,6 +87,8 @@ class _FindOptions(_SearchAtAnyScale, total=False):
 
 class _PlaceOptions(_SearchAtAnyScale, total=False):
     max_misfit: float | None
+    occluders: bool | None
+    colliders: bool | None
 
 class _TilingOptions(_Reading, total=False):
     side: float | None
@@ -192,7 +194,7 @@ class Model:
     def find(self, scan: _Source, **options: Unpack[_FindOptions]) -> Objects: ...
     def place(self, scan: _Source, assets: _Path, **options: Unpack[_PlaceOptions]) -> Placements: ...
     def classify(self, scan: _Source, **options: Unpack[_Reading]) -> Classification: ...
-    def tracker(self, **options: Unpack[_TrackOptions]) -> Tracker: ...
+    def tracker(self, *, assets: _Path | None = None, **options: Unpack[_TrackOptions]) -> Tracker: ...
     def tiling(self, scan: _Source, **options: Unpack[_TilingOptions]) -> Tiling: ...
     @property
     def categories(self) -> list[str]: ...
@@ -345,6 +347,8 @@ class TrackedObject(Record, _ObjectFields):
     __match_args__ = ("id", "state", "category", "center")
     id: int
     state: Literal["tracked", "lost"]
+    asset: str | None
+    scene_from_asset: _Floats | None
 
 class _SearchFields:
     objects: list[Object]
@@ -390,10 +394,17 @@ class Placement(Record):
     fit_error: float
 
 @final
+class FreePlacement(Record):
+    __match_args__ = ("asset", "surface")
+    asset: str
+    surface: int
+    scene_from_asset: _Floats
+
+@final
 class Unplaced(Record):
     __match_args__ = ("asset", "why")
     asset: str
-    reason: Literal["no_object", "shape", "size", "taken"]
+    reason: Literal["no_object", "shape", "size", "no_room", "taken"]
     why: str
     closest: dict[str, float] | None
 
@@ -401,6 +412,7 @@ class Unplaced(Record):
 class Placements(Findings[Placement], _SearchFields):
     __match_args__ = ("placements", "unplaced")
     placements: list[Placement]
+    on_surfaces: list[FreePlacement]
     unplaced: list[Unplaced]
     notes: list[str]
     glb_from_scene: _Floats

@@ -238,6 +238,8 @@ pub struct Sighting {
     pub points: Vec<OrientedPoint>,
     /// Whether it is a solid of revolution with a handle or a nose.
     pub has_handle: bool,
+    /// Whether it was found at the scale of furniture.
+    pub is_furniture: bool,
     /// The nearest table or floor under it.
     pub support: Option<Plane>,
     /// Where the sensor stood, if the scan is one view.

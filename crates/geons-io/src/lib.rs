@@ -15,10 +15,11 @@ mod read_artwork;
 mod sequence;
 mod write;
 
-pub use artwork::{Artwork, Material, Piece, Texture, linear_from_srgb, srgb_from_linear};
+pub use artwork::{Artwork, Material, Piece, Rig, Texture, linear_from_srgb, srgb_from_linear};
 pub use camera::{Calibration, CameraSource, StereoRig};
 pub use describe::{Description, ScanDescription, describe};
 pub use file::visible_entries;
+pub use formats::faces::polygon_mesh;
 pub use formats::images::Photo;
 pub use formats::{Format, is_scan_file};
 pub use geons_scan::{

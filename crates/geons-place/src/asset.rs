@@ -7,6 +7,8 @@ use geons_scan::Scan;
 use geons_surface::Control;
 use glam::{DAffine3, DVec3, Quat, Vec3};
 
+use crate::hull::Hull;
+use crate::profile::Profile;
 use crate::rules::AssetRules;
 use crate::skin::Skin;
 
@@ -16,6 +18,9 @@ const SLENDER: f32 = 3.5;
 pub(crate) const OTHER_WAY: f32 = 0.05;
 /// The same where its file says which way is up.
 const AGAINST_FILE: f32 = 0.2;
+
+/// In metres. The length of a glTF file, whose unit is the metre by its standard, is believed between these.
+const BELIEVABLE: std::ops::Range<f32> = 0.01..6.0;
 
 /// A virtual object. Its own frame is in its file's unit, with zero at the middle of its box and any handle along +X.
 #[derive(Clone, Debug)]
@@ -30,11 +35,20 @@ pub struct Asset {
     pub(crate) own_from_file: DAffine3,
     pub(crate) size: Vec3,
     pub(crate) geometry: Geometry,
+    /// The index of the axis that it is turned about, if it is.
+    pub(crate) axis: usize,
     pub(crate) is_slender: bool,
     /// The axes that may point up, each with what that adds to the misfit.
     pub(crate) ups: Vec<(Vec3, f32)>,
     pub(crate) front: Vec3,
+    /// Whether its rules or its back say where its front is.
+    pub(crate) is_front_known: bool,
     pub(crate) skin: Skin,
+    pub(crate) hull: Hull,
+    /// As it stands on its likeliest foot.
+    pub(crate) profile: Profile,
+    /// The metres that 1 in its file stands for, if that is stated or believable.
+    pub(crate) unit: Option<f32>,
 }
 
 impl Asset {
@@ -86,19 +100,28 @@ impl Asset {
 
         let (name, corners) = (name.to_owned(), mesh.points.clone());
         let skin = Skin::new(mesh, size).ok_or(AssetFault::NoSurface)?;
+        let own_from_upright = from_y(ups[0].0);
+        let profile = Profile::of(skin.points().map(|point| own_from_upright.inverse() * point)).ok_or(AssetFault::NoSurface)?;
+        let of_back = profile.front.filter(|_| profile.is_furniture && rules.front.is_none()).map(|front| own_from_upright * front);
+        let unit = rules.unit.map(|unit| unit.metres() as f32);
 
         Ok(Self {
             name,
             rules,
+            hull: Hull::new(&corners, size),
             corners,
             center,
             turn,
             own_from_file,
             size,
             geometry,
+            axis: axis(formed_up).abs().max_position(),
             is_slender,
             ups,
-            front: turn * front,
+            front: of_back.unwrap_or(turn * front),
+            is_front_known: rules.front.is_some() || of_back.is_some(),
+            profile,
+            unit: unit.or((is_y_up && BELIEVABLE.contains(&size.max_element())).then_some(1.0)),
             skin,
         })
     }
@@ -126,6 +149,11 @@ fn bounds(mesh: &Scan, turn: Quat) -> (Vec3, Vec3) {
     let turned = mesh.points.iter().map(|&position| turn * position);
     let (low, high) = turned.fold((Vec3::INFINITY, Vec3::NEG_INFINITY), |(low, high), p| (low.min(p), high.max(p)));
     (turn.inverse() * low.midpoint(high), (high - low).max(Vec3::splat(0.002 * (high - low).max_element())))
+}
+
+/// A rotation that takes +Y to the axis `up`, and axes to axes.
+pub(crate) fn from_y(up: Vec3) -> Quat {
+    rotation_from_axes(if up.x == 0.0 { Vec3::X } else { Vec3::Z }, up)
 }
 
 /// The nearest axis, if the cosine to it is above `least`.

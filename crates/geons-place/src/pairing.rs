@@ -1,16 +1,20 @@
 //! Which asset goes on which object, and why the others go on none.
 
 use geons_detect::Objects;
+use glam::Affine3A;
 use serde::Serialize;
 
 use crate::asset::Asset;
 use crate::assignment::best_assignment;
-use crate::fit::AssetFit;
+use crate::clearance::{Surroundings, clash};
+use crate::fit::{AssetFit, Refusal};
 use crate::placement::Placement;
 use crate::stand_in::StandIn;
 
 /// What each further copy of an asset keeps of the last one's merit, so that like assets take turns.
 const REPEAT: f64 = 0.7;
+/// The share of its merit that an asset loses on an object that is far from its own size.
+const OWN_SIZE: f32 = 0.2;
 
 /// An asset that is on no object.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -33,8 +37,10 @@ pub enum Reason {
     NoObject,
     /// It is too unlike every object.
     Shape,
-    /// It may not be scaled far enough.
+    /// It may not be scaled or stretched to any object's size.
     Size,
+    /// It would enter a wall, or another object or its asset.
+    NoRoom,
     /// The objects that it suits went to other assets.
     Taken,
 }
@@ -52,58 +58,90 @@ pub struct Closest {
 pub(crate) struct Offers<'a> {
     pub asset: &'a Asset,
     pub fits: Vec<Option<AssetFit>>,
+    /// How many more objects it may go on.
+    pub count: usize,
     category: Option<String>,
 }
 
 impl<'a> Offers<'a> {
-    pub fn new(asset: &'a Asset, found: &Objects, stand_ins: &[StandIn]) -> Self {
+    /// `categories` are the model's.
+    pub fn new(asset: &'a Asset, categories: &[String], stand_ins: &[StandIn], surroundings: &Surroundings) -> Self {
         let folder = asset.name.split_once('/').map(|(folder, _)| folder);
         let named = |is_same: &dyn Fn(&str, &str) -> bool| {
-            found.categories.iter().find(|category| folder.is_some_and(|folder| is_same(folder, category))).cloned()
+            categories.iter().find(|category| folder.is_some_and(|folder| is_same(folder, category))).cloned()
         };
         let category = named(&|a, b| a == b).or_else(|| named(&|a, b| a.to_lowercase() == b.to_lowercase()));
-        let fits = found.objects.iter().zip(stand_ins).map(|(object, stand_in)| {
-            (category.is_none() || category == object.category).then(|| AssetFit::best(asset, stand_in))?
+        let fits = stand_ins.iter().map(|stand_in| {
+            (category.is_none() || category == stand_in.category).then_some(())?;
+            AssetFit::best(asset, stand_in, |pose| surroundings.have_room(asset, pose, stand_in))
         });
-        Self { asset, fits: fits.collect(), category }
+        let count = asset.rules.count.unwrap_or(if category.is_some() { usize::MAX } else { 1 });
+        Self { asset, fits: fits.collect(), count, category }
     }
 
     /// Between 0 and 2; `None` if the asset must stay off the object. A category is the user's word that they suit.
-    fn merit(&self, object: usize, max_misfit: f32) -> Option<f64> {
-        let fit = self.fits[object].as_ref().filter(|fit| fit.is_in_size)?;
+    pub fn merit(&self, object: usize, max_misfit: f32) -> Option<f64> {
+        let fit = self.fits[object].as_ref().filter(|fit| fit.refusal.is_none())?;
         let merit = match self.category {
             Some(_) => 1.0 + 1.0 / (1.0 + fit.misfit),
             None if fit.misfit <= max_misfit => 1.01 - fit.misfit / max_misfit.max(f32::MIN_POSITIVE),
             None => return None,
         };
-        Some(f64::from(merit * (1.0 - 0.02 * fit.size_doubt)))
+        Some(f64::from(merit * (1.0 - OWN_SIZE * fit.size_doubt)))
     }
 
     fn copies(&self) -> usize {
-        let usual = if self.category.is_some() { usize::MAX } else { 1 };
-        self.asset.rules.count.unwrap_or(usual).min(self.fits.iter().flatten().count())
+        self.count.min(self.fits.iter().flatten().count())
     }
 
     pub fn explain(&self, found: &Objects, placements: &[Placement], max_misfit: f32) -> Unplaced {
         let fits = self.fits.iter().enumerate().filter_map(|(object, fit)| Some((object, fit.as_ref()?)));
         let is_refused = |object: usize| self.merit(object, max_misfit).is_none();
         let closest = fits.min_by(|a, b| is_refused(a.0).cmp(&is_refused(b.0)).then(a.1.misfit.total_cmp(&b.1.misfit)));
-        let (reason, why) = match closest {
+        let (reason, mut why) = match closest {
             None => (Reason::NoObject, format!("no {} was found", self.category.as_deref().unwrap_or("object"))),
             Some((object, fit)) => {
                 let name = format!("{} {object} (misfit {:.2})", found.objects[object].name(), fit.misfit);
                 let rival = placements.iter().find(|placed| placed.object == object).filter(|_| !is_refused(object));
-                match rival {
-                    Some(rival) => (Reason::Taken, format!("{name} suits it best, but has {}", rival.asset)),
-                    None if fit.is_in_size => {
-                        (Reason::Shape, format!("no object has its shape; the closest is {name}"))
-                    }
-                    None => (Reason::Size, format!("it may not be scaled to the size of the closest, {name}")),
+                let is_alike = self.category.is_some() || fit.misfit <= max_misfit;
+                match (rival, fit.refusal.filter(|_| is_alike)) {
+                    (Some(rival), _) => (Reason::Taken, format!("{name} suits it best, but has {}", rival.asset)),
+                    (_, None) => (Reason::Shape, format!("no object has its shape; the closest is {name}")),
+                    (_, Some(Refusal::OffSize(off))) => (Reason::Size, format!("on the closest, {name}, a side would be {:.0} % off", 100.0 * off)),
+                    (_, Some(Refusal::NotLifeSize(factor))) => (Reason::Size, format!("it is furniture, and on the closest, {name}, it would be {factor:.2} times its size")),
+                    (_, Some(Refusal::NoRoom)) => (Reason::NoRoom, format!("on the closest, {name}, it would enter what stands beside that")),
                 }
             }
         };
+        why.extend(self.asset.rules.on.map(|_| "; and no surface has a free patch for it"));
         let closest = closest.map(|(object, fit)| Closest { object, misfit: fit.misfit });
         Unplaced { asset: self.asset.name.clone(), reason, why, closest }
+    }
+}
+
+/// As [`choose`], but so that no two assets stand in each other. The likelier object, which is first, keeps its asset.
+pub(crate) fn choose_apart(offers: &mut [Offers], stand_ins: &[StandIn], max_misfit: f32) -> Vec<Option<usize>> {
+    fn posed<'a>(offers: &Offers<'a>, object: usize, stand_ins: &[StandIn]) -> Option<(&'a Asset, Affine3A)> {
+        Some((offers.asset, offers.fits[object]?.scan_from_own(offers.asset, &stand_ins[object])))
+    }
+    loop {
+        let (chosen, mut kept, mut is_clear) = (choose(offers, stand_ins.len(), max_misfit), Vec::new(), true);
+        for (object, asset) in chosen.iter().enumerate() {
+            let clashes = |own| kept.iter().any(|&other| clash(own, other));
+            match asset.and_then(|asset| posed(&offers[asset], object, stand_ins)) {
+                Some(own) if clashes(own) => {
+                    // All that would clash there are refused at once, so that few rounds are needed.
+                    for offers in offers.iter_mut().filter(|offers| posed(offers, object, stand_ins).is_some_and(clashes)) {
+                        offers.fits[object].iter_mut().for_each(|fit| _ = fit.refusal.get_or_insert(Refusal::NoRoom));
+                    }
+                    is_clear = false;
+                }
+                own => kept.extend(own),
+            }
+        }
+        if is_clear {
+            return chosen;
+        }
     }
 }
 

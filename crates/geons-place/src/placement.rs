@@ -21,6 +21,18 @@ pub struct Placement {
     pub fit_error: f32,
 }
 
+/// One asset on a free patch of a surface, at its own size.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct FreePlacement {
+    /// Its path under the folder of assets.
+    pub asset: String,
+    /// An index into the surfaces that were found.
+    pub surface: usize,
+    /// As in a [`Placement`].
+    #[serde(serialize_with = "geons_detect::rows")]
+    pub scene_from_asset: DMat4,
+}
+
 /// Where an asset's [own frame](crate::Asset::own_from_mesh) lies: stretched along its axes, then turned and moved.
 #[derive(Clone, Debug)]
 pub struct Posed<Look> {

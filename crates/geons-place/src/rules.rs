@@ -16,8 +16,12 @@ pub struct AssetRules {
     pub up: Option<Axis>,
     /// In its file: the side that goes to the object's handle or nose, or where there is none, to the sensor.
     pub front: Option<Axis>,
-    /// Uniformly by default.
+    /// With a modest stretch by default.
     pub scale: Option<Scaling>,
+    /// The most by which a side may differ from its object's, as a share of that; 0.3 by default.
+    pub tolerance: Option<f32>,
+    /// Where it goes, at its own size, if no object suits it. By default it then stays off.
+    pub on: Option<Ground>,
     /// The least factor on its own size.
     pub min_scale: Option<f32>,
     /// The greatest.
@@ -34,10 +38,24 @@ pub enum Scaling {
     /// It keeps its own.
     None,
     /// By one factor.
-    #[default]
     Uniform,
-    /// By a factor along each of its axes.
+    /// By factors along its axes that differ little, and not at all round what is round.
+    #[default]
+    Modest,
+    /// By any factor along each of its axes.
     Stretch,
+}
+
+/// A kind of surface whose free patches an asset may go on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Ground {
+    /// It stands on the floor.
+    Floor,
+    /// It stands on a table, a seat or a shelf.
+    Top,
+    /// It hangs with its back to a wall.
+    Wall,
 }
 
 /// One of +X, −X, +Y, −Y, +Z and −Z, parsed from such text as `y` or `-Z`.
@@ -79,6 +97,8 @@ impl AssetRules {
             up: self.up.or(wider.up),
             front: self.front.or(wider.front),
             scale: self.scale.or(wider.scale),
+            tolerance: self.tolerance.or(wider.tolerance),
+            on: self.on.or(wider.on),
             min_scale: self.min_scale.or(wider.min_scale),
             max_scale: self.max_scale.or(wider.max_scale),
             unit: self.unit.or(wider.unit),
@@ -92,11 +112,17 @@ impl AssetRules {
             Some("min_scale and max_scale must be numbers above zero")
         } else if self.min_scale.zip(self.max_scale).is_some_and(|(min, max)| min > max) {
             Some("min_scale is above max_scale")
+        } else if self.tolerance.is_some_and(|share| share.is_nan() || share <= 0.0) {
+            Some("tolerance must be a number above zero")
         } else if self.up.zip(self.front).is_some_and(|(up, front)| up.0.dot(front.0) != 0.0) {
             Some("up and front must be different axes")
         } else {
             None
         }
+    }
+
+    pub(crate) fn tolerance(&self) -> f32 {
+        self.tolerance.unwrap_or(0.3)
     }
 
     /// The least and the most metres that 1 in its file may become.

@@ -25,6 +25,11 @@ impl Skin {
         Some(Self { points, tree, size })
     }
 
+    /// In the cube from −½ to ½.
+    pub fn points(&self) -> impl Iterator<Item = Vec3> {
+        self.points.iter().map(|point| point.position)
+    }
+
     /// For each of `points`: its distance from the asset in their frame, and the angle between the two surfaces there.
     pub fn gaps(&self, points: &[OrientedPoint], frame_from_own: Affine3A) -> impl Iterator<Item = (f32, f32)> {
         let frame_from_cube = frame_from_own * Affine3A::from_scale(self.size);

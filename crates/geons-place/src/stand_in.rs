@@ -4,15 +4,21 @@ use geons_detect::object_frame::rotation_from_axes;
 use geons_detect::{Object, Objects, Sighting, Symmetry};
 use geons_shapes::OrientedPoint;
 use geons_surface::statistics::{quantile, spread};
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, DVec3, Quat, Vec3};
 
 use crate::asset::snapped;
+use crate::profile::Profile;
 
 const POINTS: usize = 160;
 /// The cosine of the tilt that is taken for an error in the pose: of a box, and of what has no flat sides to go by.
 const LEVEL: [f32; 2] = [0.99, 0.96];
 
 pub(crate) struct StandIn {
+    pub category: Option<String>,
+    /// The box that users are given: its pose, and its sides.
+    pub reported: (Affine3A, Vec3),
+    /// If it is furniture: the height of its seat or its top, as in a [`Profile`].
+    pub level: Option<f32>,
     pub center: Vec3,
     /// Its own, but level if it nearly is. If any heading would do, +Z is towards the sensor.
     pub rotation: Quat,
@@ -38,14 +44,16 @@ impl StandIn {
             .objects
             .iter()
             .zip(&found.sightings)
-            .map(|(object, sighting)| Self::new(object, sighting, found))
+            .map(|(object, sighting)| Self::new(object, sighting, found.scene.surface.origin, found.up, found.metres_per_length))
             .collect()
     }
 
-    fn new(object: &Object, sighting: &Sighting, found: &Objects) -> Self {
-        let (mut center, mut size) = ((object.center - found.scene.surface.origin).as_vec3(), object.size);
+    /// `origin` is the scan's, and `up` is against gravity.
+    pub fn new(object: &Object, sighting: &Sighting, origin: DVec3, up: Option<Vec3>, metres: f32) -> Self {
+        let (mut center, mut size) = ((object.center - origin).as_vec3(), object.size);
         let mut rotation = object.rotation.as_quat();
-        let up = found.up.unwrap_or(rotation * Vec3::Y);
+        let reported = (Affine3A::from_rotation_translation(rotation, center), size);
+        let up = up.unwrap_or(rotation * Vec3::Y);
         let to_sensor =
             sighting.eye.map_or(rotation_from_axes(Vec3::X, up) * Vec3::Z, |eye| (eye - center).normalize_or(up));
         if matches!(object.symmetry, Symmetry::Round | Symmetry::Ball) {
@@ -91,7 +99,11 @@ impl StandIn {
         };
         let points = spread(&sighting.points, POINTS).map(local).collect();
         let (symmetry, has_handle) = (object.symmetry, sighting.has_handle);
+        let profile = || Profile::of(sighting.points.iter().map(|point| local(point).position / size));
         Self {
+            category: object.category.clone(),
+            reported,
+            level: sighting.is_furniture.then(profile).flatten().map(|profile| profile.level),
             center,
             rotation,
             size,
@@ -101,7 +113,7 @@ impl StandIn {
             to_sensor: inverse * to_sensor,
             up,
             depth,
-            metres: found.metres_per_length,
+            metres,
         }
     }
 
@@ -109,6 +121,11 @@ impl StandIn {
     pub fn ups(&self) -> impl Iterator<Item = Vec3> + Clone {
         let upward = snapped(self.rotation.inverse() * self.up, 0.0);
         [Vec3::Y].into_iter().chain((upward != Vec3::Y).then_some(upward))
+    }
+
+    /// Whether a place in the scan lies in its box, once that is scaled by this factor.
+    pub fn holds(&self, place: Vec3, factor: f32) -> bool {
+        (self.rotation.inverse() * (place - self.center)).abs().cmplt(factor * self.size / 2.0).all()
     }
 
     pub fn scan_from_object(&self) -> Affine3A {

@@ -41,7 +41,7 @@ mod _geons {
         model::{Model, load},
         record::Record,
         records::{
-            Alternative, Classification, Confusion, Object, Objects, Part, Photos, PlacedCamera, Placement, Placements,
+            Alternative, Classification, Confusion, FreePlacement, Object, Objects, Part, Photos, PlacedCamera, Placement, Placements,
             PoseScores, Rejected, SceneScores, Shape, Shapes, Stereo, Surface, TrackedObject, Unplaced,
         },
         scan::{Scan, read},

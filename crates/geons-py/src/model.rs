@@ -106,7 +106,7 @@ impl Model {
 
     /// Puts the meshes of the folder `assets` on the objects in a scan.
     ///
-    /// The options are those of `find` but for `unknown` and `explain`, and `max_misfit`.
+    /// The options are those of `find` but for `unknown` and `explain`; and `max_misfit`, `occluders` and `colliders`.
     #[pyo3(signature = (scan, assets, **options))]
     fn place<'py>(
         &self,
@@ -145,13 +145,15 @@ impl Model {
     }
 
     /// Starts to follow objects from frame to frame. The options are `up`, `categories`, `unknown`, `min_probability`
-    /// and `seed`.
-    #[pyo3(signature = (**options))]
-    fn tracker(&self, py: Python<'_>, options: Option<&Given>) -> PyResult<Tracker> {
+    /// and `seed`. With a folder of `assets`, each object gets the one that suits it.
+    #[pyo3(signature = (*, assets = None, **options))]
+    fn tracker(&self, py: Python<'_>, assets: Option<PathBuf>, options: Option<&Given>) -> PyResult<Tracker> {
         let options = Keywords::parse(py, options, |given| {
             given.search(FindOptions { unknown: given.get("unknown")?.unwrap_or(false), ..FindOptions::default() })
         })?;
-        Ok(Tracker(geons::Tracker::new(self.0.clone(), options)))
+        let assets = work(py, |control| Ok(assets.map(|folder| Assets::read(&folder, control)).transpose()?))?;
+        let follower = assets.unwrap_or_default().follower(&geons::PlaceOptions::default());
+        Ok(Tracker(geons::Tracker::new(self.0.clone(), options), follower))
     }
 
     /// Cuts a huge cloud into tiles that overlap enough for its objects.

@@ -73,7 +73,7 @@ class! {
 class! {
     /// An object that keeps its id from frame to frame. Its state is "tracked" or "lost".
     TrackedObject: Record, [id state category center],
-    id, state, category, probability, center, size, scene_from_object, rotation, symmetry, rests_on, example,
+    id, state, asset, scene_from_asset, category, probability, center, size, scene_from_object, rotation, symmetry, rests_on, example,
     scene_from_example, scale, fit_error, alternatives: Alternative, shapes: Part
 }
 
@@ -101,6 +101,12 @@ class! {
 }
 
 class! {
+    /// One asset on a free patch of a surface.
+    FreePlacement: Record, [asset surface],
+    asset, surface, scene_from_asset
+}
+
+class! {
     /// An asset that is on no object.
     Unplaced: Record, [asset why],
     asset, reason, why, closest
@@ -109,7 +115,7 @@ class! {
 class! {
     /// A scene's virtual objects, in the order of the real ones that they are on.
     Placements: Findings, [placements unplaced],
-    placements: Placement, unplaced: Unplaced, notes, glb_from_scene, objects: Object, up, surfaces: Surface, supports,
+    placements: Placement, on_surfaces: FreePlacement, unplaced: Unplaced, notes, glb_from_scene, objects: Object, up, surfaces: Surface, supports,
     metres_per_unit, suspected_depth_scale
 }
 

@@ -13,7 +13,7 @@ use crate::work::work;
 
 /// Follows a model's objects through the frames of one depth camera. `Model.tracker` gives one.
 #[pyclass(module = "geons")]
-pub struct Tracker(pub geons::Tracker<Arc<geons::Model>>);
+pub struct Tracker(pub geons::Tracker<Arc<geons::Model>>, pub geons::Follower);
 
 #[pymethods]
 impl Tracker {
@@ -33,7 +33,8 @@ impl Tracker {
         let pose = world_from_camera.map(pose_of).transpose()?;
         let objects = work(py, |control| {
             let frame = source.read(&reading, control)?;
-            Ok(self.0.update_at(&frame.scan, pose).map_err(|cause| frame.blame(cause))?)
+            let objects = self.0.update_at(&frame.scan, pose).map_err(|cause| frame.blame(cause))?;
+            Ok(self.1.dress(&self.0, objects))
         })?;
         records::<TrackedObject>(&plain(py, &objects)?)
     }

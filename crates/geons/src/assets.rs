@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use geons_detect::Objects;
 use geons_error::{AssetFault, Error, Result};
 use geons_io::{Artwork, Format, Material, Scan, is_scan_file, visible_entries};
-use geons_place::{Asset, AssetRules, PlaceOptions};
+use geons_place::{Asset, AssetRules, Follower, PlaceOptions};
 use geons_render::color_of;
 use geons_surface::Control;
 use rayon::prelude::*;
@@ -83,6 +83,11 @@ impl Assets {
             .iter()
             .flat_map(|(asset, artwork)| artwork.notes.iter().map(|note| format!("{}: {note}", asset.name())));
         Ok(Placements { notes: notes.collect(), ..geons_place::place(&self.assets, found, options, control)? })
+    }
+
+    /// What puts them on a tracker's objects. Of `options`, only `max_misfit` counts.
+    pub fn follower(&self, options: &PlaceOptions) -> Follower {
+        Follower::new(self.assets.iter().map(|(asset, _)| asset.clone()).collect(), options.max_misfit)
     }
 
     /// The meshes and textures that were read, which no output should replace.

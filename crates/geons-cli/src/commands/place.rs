@@ -24,6 +24,12 @@ pub struct Place {
     /// Leave an asset of no category off an object that it misfits by more than this
     #[arg(long, value_name = "M", default_value_t = PlaceOptions::default().max_misfit)]
     max_misfit: f32,
+    /// Put the real floor, walls and tops into a .glb, as invisible meshes named occluder_N
+    #[arg(long)]
+    occluders: bool,
+    /// Put the real objects' boxes into a .glb, as invisible meshes named collider_N
+    #[arg(long)]
+    colliders: bool,
     #[command(flatten)]
     search: Search,
 }
@@ -31,7 +37,8 @@ pub struct Place {
 impl Place {
     pub fn run(&self, console: &Console) -> Result<()> {
         let find = self.search.options(PlaceOptions::default().find, console)?;
-        let options = PlaceOptions { find, max_misfit: self.max_misfit };
+        let Self { max_misfit, occluders, colliders, .. } = *self;
+        let options = PlaceOptions { find, max_misfit, occluders, colliders };
         options.check()?;
         let assets = Assets::read(&self.assets, &console.control)?;
         self.outputs.check(self.search.files().chain([self.scan.as_path()]).chain(assets.files()))?;
@@ -43,7 +50,7 @@ impl Place {
     }
 }
 
-pub fn summary(Placements { placements, unplaced, notes, found, .. }: &Placements) -> String {
+pub fn summary(Placements { placements, on_surfaces, unplaced, notes, found, .. }: &Placements) -> String {
     let rows = found.objects.iter().enumerate().map(|(index, object)| {
         let placed = placements.iter().find(|placed| placed.object == index);
         let fit =
@@ -55,6 +62,7 @@ pub fn summary(Placements { placements, unplaced, notes, found, .. }: &Placement
     let tables = [
         (!found.objects.is_empty())
             .then(|| table(["#", "object", "probability", "size", "asset", "misfit", "off by"], rows)),
+        (!on_surfaces.is_empty()).then(|| table(["on a free patch", "of surface"], on_surfaces.iter().map(|own| [own.asset.clone(), own.surface.to_string()]))),
         (!unplaced.is_empty()).then(|| table(["not placed", "why"], reasons)),
         (unplaced.len() > SHOWN).then(|| format!("and {} more: --json lists all\n", unplaced.len() - SHOWN)),
         (!notes.is_empty()).then(|| table(["notes"], notes.iter().map(|note| [note.clone()]))),

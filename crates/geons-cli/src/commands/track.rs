@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use geons::output::{Format, write_json};
 use geons::scan::{Sequence, refuse_overwriting, write_atomically};
-use geons::{FindOptions, State, TrackedObject, Tracker, each_frame};
+use geons::{Assets, DressedObject, FindOptions, PlaceOptions, State, TrackedObject, Tracker, each_frame};
 use serde::Serialize;
 
 use super::find::Search;
@@ -17,6 +17,9 @@ use crate::table::{count, position, table};
 pub struct Track {
     #[command(flatten)]
     input: Frames,
+    /// A folder of meshes, as for `place`: each object gets the one that suits it, and that follows it
+    #[arg(long, value_name = "DIR")]
+    assets: Option<PathBuf>,
     /// Follow objects of no category too
     #[arg(long)]
     unknown: bool,
@@ -36,7 +39,7 @@ struct Report {
 
 #[derive(Serialize)]
 struct Listed {
-    objects: Vec<TrackedObject>,
+    objects: Vec<DressedObject>,
 }
 
 impl Track {
@@ -51,6 +54,8 @@ impl Track {
         let model = self.search.model(console)?;
         let options = self.search.options(FindOptions { unknown: self.unknown, ..FindOptions::default() }, console)?;
         model.detector().check(&options)?;
+        let assets = self.assets.as_deref().map(|folder| Assets::read(folder, &console.control)).transpose()?;
+        let mut follower = assets.unwrap_or_default().follower(&PlaceOptions::default());
         let (mut tracker, mut scans) = (Tracker::new(&model, options), Vec::new());
         each_frame(&sequence, &console.control, |file, frame| {
             let objects = frame.and_then(|frame| {
@@ -58,7 +63,7 @@ impl Track {
                     .update_at(&frame, file.world_from_camera.map(Into::into))
                     .map_err(|cause| cause.in_file(&file.path))
             });
-            scans.push(Entry::of(&file.path, objects.map(|objects| Listed { objects })));
+            scans.push(Entry::of(&file.path, objects.map(|objects| Listed { objects: follower.dress(&tracker, objects) })));
             Ok(())
         })?;
         let report = Report { scans, unposed_frames };
@@ -71,7 +76,7 @@ impl Track {
 /// Each object as it was last reported, with the frames in which it was tracked.
 fn summary(Report { scans, unposed_frames }: &Report) -> String {
     let mut last = std::collections::BTreeMap::new();
-    for tracked in scans.iter().filter_map(|entry| entry.result.as_ref()).flat_map(|listed| &listed.objects) {
+    for tracked in scans.iter().filter_map(|entry| entry.result.as_ref()).flat_map(|listed| &listed.objects).map(|own| &own.tracked) {
         let (latest, frames) = last.entry(tracked.id).or_insert((tracked, 0));
         (*latest, *frames) = (tracked, *frames + usize::from(tracked.state == State::Tracked));
     }

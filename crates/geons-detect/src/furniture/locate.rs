@@ -54,7 +54,7 @@ impl FurnitureDetector {
             fit,
             ..Object::unknown(0.0, center, rotation, size, symmetry)
         };
-        (object, Sighting { points, has_handle: false, support, eye: room.eye, mesh: None })
+        (object, Sighting { points, has_handle: false, is_furniture: true, support, eye: room.eye, mesh: None })
     }
 
     /// Each example is stretched to fill the box.

@@ -53,7 +53,7 @@ impl Find {
             let object_from_scan = scan_from_object.inverse();
             Self {
                 scan_from_object,
-                readings: Reading::all_of(model, object, sighting, origin, areas[index] > 0.0),
+                readings: Reading::all_of(model, object, sighting, origin),
                 spacing: (area / seen.len().max(1) as f32).sqrt().max(0.01 * object.size.length()),
                 seen: seen.iter().map(|point| moved(point, &object_from_scan)).collect(),
             }

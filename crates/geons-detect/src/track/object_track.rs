@@ -9,8 +9,9 @@ use super::body::Body;
 use super::follow::{Moment, Motion};
 use super::look::Find;
 use super::memory::{Memory, Sight};
-use super::shape::{Reading, Shape, moved};
+use super::shape::{Reading, moved};
 use super::tracked::{State, TrackedObject};
+use crate::object::{Object, Sighting};
 use crate::pose::Symmetry;
 
 /// The least distance between an object's surfaces that is a move, as a share of its diagonal: of small objects, and of
@@ -74,7 +75,7 @@ impl Track {
     }
 
     pub fn follow(&mut self, now: &Moment) {
-        let is_furniture = matches!(*self.belief.leader().shape, Shape::Unknown { is_furniture: true });
+        let is_furniture = self.belief.leader().is_furniture;
         self.motion.follow(&self.body, now, LEAST_MOVE[usize::from(is_furniture)] * self.body.diagonal());
         self.has_been_lost |= self.motion.fit.is_none();
     }
@@ -205,6 +206,13 @@ impl Track {
         let sight = Sight { scan_from_object: sight.scan_from_object * old_from_new, ..sight };
         self.sized_from = sight.eye();
         sight
+    }
+
+    /// It in its own frame, and all that has been seen of it.
+    pub fn sighting(&self) -> (Object, Sighting) {
+        let Reading { has_handle, is_furniture, .. } = *self.belief.leader();
+        let (points, eye) = (self.memory.points.clone(), Some(self.sized_from));
+        (self.belief.object(), Sighting { points, has_handle, is_furniture, support: None, eye, mesh: None })
     }
 
     /// As users see it, if it is shown. `results_from_world` is rigid.

@@ -19,7 +19,7 @@ pub(super) enum Shape {
     /// A small object's example, stretched to fit it.
     Example { points: Vec<OrientedPoint>, spacing: f32, tree: PointTree, flips: bool },
     /// Of furniture, which is too unlike its examples, and of an object of no category: only what is seen is known.
-    Unknown { is_furniture: bool },
+    Unknown,
 }
 
 /// One account of an object.
@@ -28,6 +28,9 @@ pub(super) struct Reading {
     /// With no alternatives: each is a reading of its own.
     pub object: Object,
     pub shape: Arc<Shape>,
+    /// As in its [`Sighting`].
+    pub has_handle: bool,
+    pub is_furniture: bool,
     /// To the frame that `object` is in.
     pub frame_from_shape: Affine3A,
 }
@@ -39,7 +42,6 @@ impl Reading {
         found: &Object,
         sighting: &Sighting,
         origin: glam::DVec3,
-        is_furniture: bool,
     ) -> Vec<Self> {
         let object_from_scene = DAffine3::from_mat4(found.scene_from_object).inverse();
         let mut object = found.moved(object_from_scene);
@@ -50,11 +52,12 @@ impl Reading {
                 (Shape::Exact(mesh.part.clone()), object_from_scan * mesh.scan_from_part)
             }
             None => (
-                stretched_example(model, &object).filter(|_| !is_furniture).unwrap_or(Shape::Unknown { is_furniture }),
+                stretched_example(model, &object).filter(|_| !sighting.is_furniture).unwrap_or(Shape::Unknown),
                 Affine3A::IDENTITY,
             ),
         };
-        let first = Self { object, shape: Arc::new(shape), frame_from_shape };
+        let Sighting { has_handle, is_furniture, .. } = *sighting;
+        let first = Self { object, shape: Arc::new(shape), has_handle, is_furniture, frame_from_shape };
         let alternative = |other: &crate::object::Alternative| {
             let own = first.object.fit.as_ref()?.scene_from_example;
             let mut reading = first.moved(Affine3A::from_mat4((other.scene_from_example * own.inverse()).as_mat4()));
@@ -69,7 +72,7 @@ impl Reading {
         Self {
             object: self.object.moved(motion.as_daffine3()),
             shape: self.shape.clone(),
-            frame_from_shape: motion * self.frame_from_shape,
+            frame_from_shape: motion * self.frame_from_shape, ..*self
         }
     }
 
@@ -97,7 +100,7 @@ impl Reading {
         let (points, spacing) = match &*self.shape {
             Shape::Exact(part) => part.surface(),
             Shape::Example { points, spacing, .. } => (&points[..], *spacing),
-            Shape::Unknown { .. } => return None,
+            Shape::Unknown => return None,
         };
         Some((points.iter().map(|point| moved(point, &self.frame_from_shape)), spacing))
     }
@@ -118,7 +121,7 @@ impl Reading {
                 };
                 places.iter().zip(tree.nearest(&places)).map(distance).collect()
             }
-            Shape::Unknown { .. } => local(self.frame_from_box())
+            Shape::Unknown => local(self.frame_from_box())
                 .map(|place| (place.abs() - self.object.size / 2.0).max(Vec3::ZERO).length())
                 .collect(),
         }
@@ -130,7 +133,7 @@ impl Reading {
         let flips = match &*self.shape {
             Shape::Exact(part) => part.turns.cross_axis.is_some(),
             Shape::Example { flips, .. } => *flips,
-            Shape::Unknown { .. } => false,
+            Shape::Unknown => false,
         };
         let own = self.object.rotation.as_quat().normalize();
         let about_y =

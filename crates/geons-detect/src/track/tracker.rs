@@ -14,6 +14,7 @@ use super::odometry::Odometry;
 use super::survey::Survey;
 use super::tracked::TrackedObject;
 use crate::detector::Detector;
+use crate::object::{Object, Sighting};
 use crate::options::FindOptions;
 
 /// Lost objects that are remembered.
@@ -69,8 +70,8 @@ impl<M: Deref<Target: AsRef<Detector>>> Tracker<M> {
         let given_from_camera = world_from_camera.map(|pose| rigid(pose).ok_or(Error::NotRigid)).transpose()?;
         let map = PixelMap::new(frame).ok_or(Error::NotOneView)?;
         if self.frames == 0 {
-            (*self.model).as_ref().check(&self.options)?;
-            (*self.model).as_ref().check_unit(frame)?;
+            self.detector().check(&self.options)?;
+            self.detector().check_unit(frame)?;
         }
         let results_from_scan = given_from_camera.unwrap_or_default() * DAffine3::from_translation(frame.origin);
         let now = Moment {
@@ -105,6 +106,16 @@ impl<M: Deref<Target: AsRef<Detector>>> Tracker<M> {
         Ok(objects)
     }
 
+    /// The object of this id in its own frame, with all that has been seen of it.
+    pub fn sighting(&self, id: u64) -> Option<(Object, Sighting)> {
+        self.tracks.iter().find(|track| track.id == Some(id)).map(Track::sighting)
+    }
+
+    /// What it searches with.
+    pub fn detector(&self) -> &Detector {
+        (*self.model).as_ref()
+    }
+
     /// The tracker's world from a frame's scan: by the caller's pose if there is one, or else by odometry.
     fn locate(&mut self, frame: &PixelMap, given_from_scan: Option<DAffine3>) -> DAffine3 {
         if let Some((given_from_scan, given_from_world)) = given_from_scan.zip(self.given_from_world) {
@@ -124,7 +135,7 @@ impl<M: Deref<Target: AsRef<Detector>>> Tracker<M> {
         let min_probability = self.options.min_probability.min(FindOptions::default().min_probability);
         let options = FindOptions { up, min_probability, explain: false, ..self.options.clone() };
         let survey =
-            Survey::start((*self.model).as_ref(), frame, &now.frame, now.world_from_scan, options, self.frames == 0);
+            Survey::start(self.detector(), frame, &now.frame, now.world_from_scan, options, self.frames == 0);
         self.tracks.iter_mut().for_each(|track| track.at_look = track.motion);
         (self.next_survey, self.survey) = (self.frames + survey.period(), Some(survey));
     }

@@ -2,11 +2,13 @@
 
 mod material;
 mod piece;
+mod rig;
 
-use glam::{DVec3, Quat, Vec3};
+use glam::{DAffine3, DVec3, Quat, Vec3};
 
 pub use self::material::{Material, Texture, linear_from_srgb, srgb_from_linear};
 pub use self::piece::Piece;
+pub use self::rig::Rig;
 
 use crate::Scan;
 
@@ -22,6 +24,8 @@ pub struct Artwork {
     pub pieces: Vec<Piece>,
     /// What the materials' indices refer to.
     pub textures: Vec<Texture>,
+    /// Set if it has skins or animations. `pieces` then show it at rest.
+    pub rig: Option<Rig>,
     /// What was left out, such as a texture that is missing.
     pub notes: Vec<String>,
 }
@@ -50,8 +54,11 @@ impl Artwork {
         self.pieces.extend(Some(piece).filter(|piece| !piece.triangles.is_empty()));
     }
 
-    /// Measures its positions from `center`, and then turns them. `origin` no longer holds for it.
+    /// Measures its positions from `center`, and then turns them. `origin` becomes zero.
     pub fn reframe(&mut self, center: Vec3, turn: Quat) {
+        let motion = DAffine3::from_quat(turn.as_dquat().normalize()) * DAffine3::from_translation(-self.origin - center.as_dvec3());
+        self.rig.iter_mut().for_each(|rig| rig.frame_from_file = motion * rig.frame_from_file);
+        self.origin = DVec3::ZERO;
         for piece in &mut self.pieces {
             piece.positions.iter_mut().for_each(|position| *position = turn * (*position - center));
             piece.normals.iter_mut().for_each(|normal| *normal = (turn * *normal).normalize());

@@ -86,3 +86,11 @@ fn recut_if_concave(fan: &mut [[u32; 3]], positions: &Positions) {
         }
     }
 }
+
+/// A flat polygon, which need not be convex, cut into triangles. It has none if it has too many corners.
+pub fn polygon_mesh(corners: &[glam::DVec3]) -> crate::Mesh {
+    let mut faces = Faces::default();
+    _ = faces.add_polygon(&(0..corners.len() as u32).collect::<Vec<_>>());
+    let contents = faces.join(Contents { positions: crate::Positions::Double(corners.to_vec()), ..Contents::default() });
+    crate::Mesh { corners: corners.iter().map(|corner| corner.as_vec3()).collect(), triangles: contents.triangles }
+}

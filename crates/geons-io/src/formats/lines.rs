@@ -109,6 +109,17 @@ pub(crate) fn uncommented(line: &[u8]) -> &[u8] {
     &line[..memchr::memchr(b'#', line).unwrap_or(line.len())]
 }
 
+/// The same for an OBJ or MTL statement. In one that gives a name, only a `#` that stands alone starts a comment: 3ds Max
+/// writes names such as `Material_#25` and `Material #25`.
+pub(crate) fn statement_of(line: &[u8]) -> &[u8] {
+    let is_named = |word: &[u8]| [&b"usemtl"[..], b"newmtl", b"mtllib", b"map_"].iter().any(|keyword| word.starts_with(keyword));
+    if !is_named(line.trim_ascii_start()) {
+        return uncommented(line);
+    }
+    let is_blank = |at: usize| line.get(at).is_none_or(u8::is_ascii_whitespace);
+    &line[..memchr::memchr_iter(b'#', line).find(|&at| is_blank(at - 1) && is_blank(at + 1)).unwrap_or(line.len())]
+}
+
 /// Fills the front of `values` from `words`, and returns it. Words that find no room are left unread.
 pub(crate) fn numbers<'a, 'v>(words: impl Iterator<Item = &'a [u8]>, values: &'v mut [f64]) -> Result<&'v [f64]> {
     let mut found = 0;

@@ -4,7 +4,7 @@ mod beside;
 mod columns;
 #[cfg(feature = "more-formats")]
 mod e57;
-mod faces;
+pub(crate) mod faces;
 mod fields;
 #[cfg(feature = "more-formats")]
 mod gltf;

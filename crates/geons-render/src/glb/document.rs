@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
-use geons_io::{Artwork, Piece, Texture};
+use geons_io::{Artwork, Material, Piece, Texture};
 use glam::Vec3;
 use serde_json::{Value, json};
 
+use super::rig::Indices;
 use crate::Prop;
 use crate::light::linear;
 
@@ -18,33 +19,40 @@ const ELEMENT_ARRAY_BUFFER: u32 = 34963;
 
 #[derive(Default)]
 pub(super) struct Document {
-    lists: BTreeMap<&'static str, Vec<Value>>,
+    pub(super) lists: BTreeMap<&'static str, Vec<Value>>,
     data: Vec<u8>,
-    required: BTreeSet<&'static str>,
+    pub(super) required: BTreeSet<&'static str>,
     /// What has been added already: by its address, or by its list and its text.
     meshes: HashMap<*const Artwork, usize>,
+    pub(super) rigs: HashMap<*const Artwork, Indices>,
     images: HashMap<*const [u8], usize>,
     shared: HashMap<(&'static str, String), usize>,
 }
 
 impl Document {
     pub fn add_node(&mut self, Prop { name, artwork, scale, rotation, position, .. }: &Prop) -> usize {
+        let rotation = rotation.normalize();
+        let mut node = json!({"name": name, "scale": scale, "rotation": rotation, "translation": position});
+        match &artwork.rig {
+            Some(rig) => node["children"] = json!([self.add_rig(rig, artwork)]),
+            None => node["mesh"] = self.mesh(artwork).into(),
+        }
+        self.push("nodes", node)
+    }
+
+    fn mesh(&mut self, artwork: &Arc<Artwork>) -> usize {
         let mesh = self.meshes.get(&Arc::as_ptr(artwork)).copied().unwrap_or_else(|| {
             let primitives: Vec<Value> = artwork.pieces.iter().map(|piece| self.primitive(piece, artwork)).collect();
             self.push("meshes", json!({"primitives": primitives}))
         });
         self.meshes.insert(Arc::as_ptr(artwork), mesh);
-        let rotation = rotation.normalize();
-        self.push(
-            "nodes",
-            json!({"name": name, "mesh": mesh, "scale": scale, "rotation": rotation, "translation": position}),
-        )
+        mesh
     }
 
     /// The JSON without its scenes and buffers, and the buffer.
     pub fn finish(self) -> (Value, Vec<u8>) {
         let mut json: Value = self.lists.into_iter().collect();
-        let mut used = BTreeSet::new();
+        let mut used: BTreeSet<String> = self.required.iter().map(|&name| name.into()).collect();
         add_extensions(&json, &mut used);
         for (name, extensions) in [("extensionsUsed", json!(used)), ("extensionsRequired", json!(self.required))] {
             if extensions != json!([]) {
@@ -73,16 +81,16 @@ impl Document {
         let view = self.view(corners.iter().flat_map(|corner| corner.to_le_bytes()), Some(ELEMENT_ARRAY_BUFFER));
         let indices =
             json!({"bufferView": view, "componentType": UNSIGNED_INT, "type": "SCALAR", "count": corners.len()});
-        let mut primitive = json!({"attributes": attributes, "indices": self.push("accessors", indices)});
+        json!({"attributes": attributes, "indices": self.push("accessors", indices), "material": self.material(&piece.material, artwork)})
+    }
 
-        let mut material = piece.material.clone();
+    /// One that is null becomes white paint, since glTF's default is bare metal.
+    pub(super) fn material(&mut self, material: &Material, artwork: &Artwork) -> usize {
+        let mut material = if material.0.is_object() { material.clone() } else { Material::plain([255; 3]) };
         material.retain_textures(|index, _| {
             artwork.textures.get(*index).map(|texture| *index = self.texture(texture)).is_some()
         });
-        if material.0.is_object() {
-            primitive["material"] = self.share("materials", material.0).into();
-        }
-        primitive
+        self.share("materials", material.0)
     }
 
     fn texture(&mut self, Texture { bytes, media_type, sampler, .. }: &Texture) -> usize {
@@ -111,7 +119,7 @@ impl Document {
         Some(self.push("accessors", accessor))
     }
 
-    fn view(&mut self, bytes: impl Iterator<Item = u8>, target: Option<u32>) -> usize {
+    pub(super) fn view(&mut self, bytes: impl Iterator<Item = u8>, target: Option<u32>) -> usize {
         let start = self.data.len();
         self.data.extend(bytes);
         let mut view = json!({"buffer": 0, "byteOffset": start, "byteLength": self.data.len() - start});
@@ -128,7 +136,7 @@ impl Document {
         index
     }
 
-    fn push(&mut self, list: &'static str, entry: Value) -> usize {
+    pub(super) fn push(&mut self, list: &'static str, entry: Value) -> usize {
         let list = self.lists.entry(list).or_default();
         list.push(entry);
         list.len() - 1

@@ -1,6 +1,7 @@
 //! Binary glTF 2.0 files.
 
 mod document;
+mod rig;
 
 use std::io::{self, Write};
 
@@ -10,7 +11,8 @@ use serde_json::json;
 use self::document::Document;
 use crate::Prop;
 
-/// Writes one node for each prop that has triangles; props of one artwork share their mesh. The scene's
+/// Writes one node for each prop that has triangles; props of one artwork share their meshes. One that has skins or
+/// animations has its own nodes under that. The scene's
 /// `extras.origin` holds `origin`: what to add to the file's coordinates, which are only f32.
 pub fn write_glb(out: &mut dyn Write, props: &[Prop], origin: DVec3) -> io::Result<()> {
     let mut document = Document::default();

@@ -16,6 +16,7 @@ mod format;
 mod graph;
 mod objects;
 mod placements;
+mod proxies;
 mod room;
 mod save;
 mod shapes;

@@ -2,12 +2,13 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use geons_io::{Scan, write_json};
-use geons_place::{Placement, Unplaced};
+use geons_place::{FreePlacement, Placement, Unplaced};
 use geons_render::{Exhibit, Item, Prop, UNLABELLED, write_glb};
 use glam::DQuat;
 
 use super::findings::Findings;
 use super::graph::PageGraph;
+use super::proxies::{colliders, occluders};
 use super::table::{cell, write_table};
 use super::text::{count, length, size};
 use crate::assets::Placements;
@@ -25,6 +26,9 @@ impl Findings for Placements {
                 let (category, rows) = (category.as_deref().map(cell), [0, 1, 2].map(|row| scene_from_asset.row(row)));
                 table.serialize((cell(file), cell(asset), object, category, misfit, fit_error, rows, ""))?;
             }
+            for FreePlacement { asset, scene_from_asset, .. } in &self.on_surfaces {
+                table.serialize((cell(file), cell(asset), [""; 4], [0, 1, 2].map(|row| scene_from_asset.row(row)), ""))?;
+            }
             let unplaced = |Unplaced { asset, why, .. }: &Unplaced| (cell(file), cell(asset), [""; 16], cell(why));
             self.unplaced.iter().try_for_each(|asset| table.serialize(unplaced(asset)))
         })
@@ -37,7 +41,10 @@ impl Findings for Placements {
             position: turn.as_quat() * prop.position,
             ..prop.clone()
         };
-        write_glb(out, &props(self).iter().map(upright).collect::<Vec<_>>(), turn * self.found.scene.surface.origin)
+        let mut props = props(self);
+        props.extend(self.options.occluders.then(|| occluders(&self.found)).into_iter().flatten());
+        props.extend(self.options.colliders.then(|| colliders(&self.found)).into_iter().flatten());
+        write_glb(out, &props.iter().map(upright).collect::<Vec<_>>(), turn * self.found.scene.surface.origin)
     }
 
     fn labels(&self) -> Vec<i32> {
@@ -81,13 +88,15 @@ impl Findings for Placements {
 }
 
 fn props(placed: &Placements) -> Vec<Prop> {
-    let props = placed.placements.iter().zip(&placed.posed).map(|(placement, posed)| Prop {
-        name: placement.asset.clone(),
+    let on_objects = placed.placements.iter().map(|own| (&own.asset, Some(own.object)));
+    let all = on_objects.chain(placed.on_surfaces.iter().map(|own| (&own.asset, None)));
+    let props = all.zip(&placed.posed).map(|((name, item), posed)| Prop {
+        name: name.clone(),
         artwork: posed.look.clone(),
         scale: posed.scale,
         rotation: posed.rotation,
         position: posed.position,
-        item: Some(placement.object),
+        item,
     });
     props.collect()
 }

@@ -1,4 +1,4 @@
-//! A glTF file with its materials and textures. Animations, skins and morph targets are left behind.
+//! A glTF file with its materials and textures.
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::buffers::{self, Values};
 use super::schema::Primitive;
-use super::{File, Whole, item};
+use super::{File, Whole, item, of_vertex, rig};
 use crate::artwork::{Artwork, Material, Piece, Texture};
 use crate::error::{Error, Result};
 use crate::formats::beside::left_out;
@@ -20,38 +20,50 @@ pub(in crate::formats) fn parse(bytes: &[u8], path: &Path) -> Result<Artwork> {
     limits::check(file.primitives().take(Artwork::MOST_PIECES + 1).count(), Artwork::MOST_PIECES, "pieces")?;
     let mut artwork = Artwork::default();
     let (mut images, mut places) = (BTreeMap::new(), BTreeMap::new());
-    for (mesh, primitive, scene_from_mesh) in file.primitives() {
-        let mut add = || {
-            let mut whole = Whole::default();
-            whole.add(primitive, scene_from_mesh, &file)?;
-            let mut dress = dress(primitive, scene_from_mesh, &file)?;
-            dress.material.retain_textures(|index, _| {
-                let place = *places.entry(*index).or_insert_with(|| match texture(*index, &file, path, &mut images) {
-                    Ok(texture) => {
-                        artwork.textures.push(texture);
-                        Some(artwork.textures.len() - 1)
-                    }
-                    Err(error) => {
-                        artwork.notes.push(left_out(&format!("texture {index}"), &error));
-                        None
-                    }
-                });
-                place.map(|place| *index = place).is_some()
+    let mut load_textures = |material: &mut Material, artwork: &mut Artwork| {
+        material.retain_textures(|index, _| {
+            let place = *places.entry(*index).or_insert_with(|| match texture(*index, &file, path, &mut images) {
+                Ok(texture) => {
+                    artwork.textures.push(texture);
+                    Some(artwork.textures.len() - 1)
+                }
+                Err(error) => {
+                    artwork.notes.push(left_out(&format!("texture {index}"), &error));
+                    None
+                }
             });
+            place.map(|place| *index = place).is_some()
+        });
+    };
+    for (mesh, primitive, placing) in file.primitives() {
+        let mut add = || {
+            let (mut whole, poses) = (Whole::default(), file.poses(primitive, placing)?);
+            whole.add(primitive, &poses, &file)?;
+            let mut dress = dress(primitive, &poses, &file)?;
+            load_textures(&mut dress.material, &mut artwork);
             // The standard has a mesh without normals shaded flat.
             artwork.add(whole.into_contents().into_scan(Default::default())?, dress, 0.0);
             Ok(())
         };
         add().map_err(|error: Error| error.at(format!("mesh {mesh}")))?;
     }
+    match rig::of(bytes, &file) {
+        Ok(None) => {}
+        Ok(Some(mut rig)) => {
+            rig.materials.iter_mut().for_each(|material| load_textures(material, &mut artwork));
+            artwork.rig = Some(rig);
+        }
+        Err(error) => artwork.notes.push(left_out("its skins and animations", &error)),
+    }
     Ok(artwork)
 }
 
 /// All of a primitive that a scan has no place for.
-fn dress(primitive: &Primitive, scene_from_mesh: DAffine3, file: &File) -> Result<Piece> {
+fn dress(primitive: &Primitive, poses: &[DAffine3], file: &File) -> Result<Piece> {
     let attributes = &primitive.attributes;
     let uv = |values: &Values, index| Vec2::from([0, 1].map(|axis| values.component(index, axis) as f32));
     let tangent = |values: &Values, index| -> Vec4 {
+        let scene_from_mesh = of_vertex(poses, index);
         let handedness = values.component(index, 3) * scene_from_mesh.matrix3.determinant().signum();
         scene_from_mesh.transform_vector3(values.vector(index)).normalize().extend(handedness).as_vec4()
     };

@@ -86,7 +86,7 @@ impl<'a> Values<'a> {
         };
         let element_bytes = scalar.size()
             * match (accessor.shape.as_str(), wanted) {
-                ("SCALAR", 1) | ("VEC2", 2) | ("VEC3", 3) => wanted,
+                ("SCALAR", 1) | ("VEC2", 2) | ("VEC3", 3) | ("MAT4", 16) => wanted,
                 ("VEC4", 3 | 4) => 4,
                 (shape, _) => bail!("accessor {index} is {}, where {wanted} components belong", quoted(shape)),
             };
@@ -113,7 +113,12 @@ impl<'a> Values<'a> {
         self.full_scale.map_or(value, |full_scale| (value / full_scale).max(-1.0))
     }
 
+    /// The first `N` components of an element.
+    pub fn array<const N: usize>(&self, index: usize) -> [f64; N] {
+        std::array::from_fn(|axis| self.component(index, axis))
+    }
+
     pub fn vector(&self, index: usize) -> DVec3 {
-        DVec3::from([0, 1, 2].map(|axis| self.component(index, axis)))
+        self.array(index).into()
     }
 }

@@ -2,14 +2,17 @@
 
 pub(super) mod artwork;
 mod buffers;
+mod nodes;
+mod rig;
 mod schema;
 
 use std::path::Path;
 
-use glam::{DAffine3, DMat4, DQuat, DVec3, Vec3};
+use glam::{DAffine3, DVec3, Vec3};
 
 use self::buffers::{Buffer, Values};
-use self::schema::{Document, Node, Primitive};
+use self::nodes::{Placing, instances};
+use self::schema::{Document, Primitive};
 use super::faces::{self, Faces};
 use super::lines::decode;
 use crate::contents::{Contents, Positions};
@@ -24,8 +27,9 @@ const TRIANGLE_FAN: u32 = 6;
 pub(super) fn parse(bytes: &[u8], path: &Path) -> Result<Contents> {
     let file = File::open(bytes, path, limits::POINTS, limits::TRIANGLES)?;
     let mut whole = Whole::default();
-    for (mesh, primitive, scene_from_mesh) in file.primitives() {
-        whole.add(primitive, scene_from_mesh, &file).map_err(|error| error.at(format!("mesh {mesh}")))?;
+    for (mesh, primitive, placing) in file.primitives() {
+        let added = file.poses(primitive, placing).and_then(|poses| whole.add(primitive, &poses, &file));
+        added.map_err(|error| error.at(format!("mesh {mesh}")))?;
     }
     if whole.positions.is_empty() {
         bail!("its scene holds no mesh");
@@ -36,7 +40,7 @@ pub(super) fn parse(bytes: &[u8], path: &Path) -> Result<Contents> {
 struct File<'a> {
     document: Document,
     buffers: Vec<Buffer<'a>>,
-    instances: Vec<(usize, DAffine3)>,
+    instances: Vec<(usize, Placing)>,
 }
 
 impl<'a> File<'a> {
@@ -45,25 +49,31 @@ impl<'a> File<'a> {
         let document: Document =
             serde_json::from_str(&decode(json)).map_err(|cause| Error::new(format!("invalid glTF 2: {cause}")))?;
         let harmless =
-            |name: &str| ["materials", "texture", "lights", "mesh_quantization"].iter().any(|part| name.contains(part));
+            |name: &str| ["materials", "texture", "lights", "mesh_quantization", "gpu_instancing"].iter().any(|part| name.contains(part));
         if let Some(name) = document.extensions_required.iter().find(|name| !harmless(name)) {
             return Err(Error::new(format!("it needs the extension {}, which is not read", quoted(name)))
-                .advise("Export it again without Draco or meshopt compression, and without GPU instancing."));
+                .advise("Export it again without Draco or meshopt compression."));
         }
         let load = |(index, buffer): (usize, &schema::Buffer)| {
             buffers::load(buffer.uri.as_deref(), binary, path).map_err(|error| error.at(format!("buffer {index}")))
         };
         let buffers: Vec<Buffer> = document.buffers.iter().enumerate().map(load).collect::<Result<_>>()?;
-        let instances = instances(&document)?;
+        let instances = instances(&document, &buffers)?;
         check_size(&document, &instances, most_points, most_triangles)?;
         Ok(Self { document, buffers, instances })
     }
 
     /// Each primitive that the scene shows, with its mesh's index and its place.
-    fn primitives(&self) -> impl Iterator<Item = (usize, &Primitive, DAffine3)> {
-        self.instances.iter().flat_map(|&(mesh, scene_from_mesh)| {
-            self.document.meshes[mesh].primitives.iter().map(move |primitive| (mesh, primitive, scene_from_mesh))
+    fn primitives(&self) -> impl Iterator<Item = (usize, &Primitive, &Placing)> {
+        self.instances.iter().flat_map(|(mesh, placing)| {
+            self.document.meshes[*mesh].primitives.iter().map(move |primitive| (*mesh, primitive, placing))
         })
+    }
+
+    /// `scene_from_mesh` for each of a primitive's vertices, or one for all.
+    fn poses(&self, primitive: &Primitive, placing: &Placing) -> Result<Vec<DAffine3>> {
+        let count = primitive.attributes.position.map(|accessor| self.values(accessor, 3)).transpose()?.map_or(0, |own| own.count);
+        placing.of_vertices(primitive, count.max(1), &self.document, &self.buffers)
     }
 
     fn values(&self, accessor: usize, components: usize) -> Result<Values<'_>> {
@@ -71,49 +81,19 @@ impl<'a> File<'a> {
     }
 }
 
+/// Of a list that has one for each vertex, or one for all.
+fn of_vertex<T: Copy>(list: &[T], vertex: usize) -> T {
+    list[vertex.min(list.len() - 1)]
+}
+
 fn item<'a, T>(items: &'a [T], index: usize, kind: &str) -> Result<&'a T> {
     items.get(index).ok_or_else(|| Error::new(format!("it names {kind} {index}, but has {}", items.len())))
-}
-
-/// Each mesh that the scene shows, and where. A file without scenes shows each mesh as it is.
-fn instances(document: &Document) -> Result<Vec<(usize, DAffine3)>> {
-    if document.scenes.is_empty() {
-        return Ok((0..document.meshes.len()).map(|mesh| (mesh, DAffine3::IDENTITY)).collect());
-    }
-    let roots = &item(&document.scenes, document.scene, "scene")?.nodes;
-    let mut pending: Vec<_> = roots.iter().rev().map(|&root| (root, DAffine3::IDENTITY)).collect();
-    let (mut instances, mut visited) = (Vec::new(), vec![false; document.nodes.len()]);
-    while let Some((index, scene_from_parent)) = pending.pop() {
-        let node = item(&document.nodes, index, "node")?;
-        if std::mem::replace(&mut visited[index], true) {
-            bail!("node {index} has two parents, or is its own ancestor");
-        }
-        let scene_from_node = scene_from_parent * parent_from_node(node);
-        if let Some(mesh) = node.mesh {
-            item(&document.meshes, mesh, "mesh")?;
-            // The standard has a skinned mesh ignore its node; it stays in its bind pose.
-            instances.push((mesh, if node.skin.is_some() { DAffine3::IDENTITY } else { scene_from_node }));
-        }
-        pending.extend(node.children.iter().rev().map(|&child| (child, scene_from_node)));
-    }
-    Ok(instances)
-}
-
-fn parent_from_node(node: &Node) -> DAffine3 {
-    match node.matrix {
-        Some(matrix) => DAffine3::from_mat4(DMat4::from_cols_array(&matrix)),
-        None => DAffine3::from_scale_rotation_translation(
-            node.scale.map_or(DVec3::ONE, DVec3::from),
-            node.rotation.map_or(DQuat::IDENTITY, |rotation| DQuat::from_array(rotation).normalize()),
-            node.translation.into(),
-        ),
-    }
 }
 
 /// A small file can show one mesh very many times, so the total is checked before any is copied.
 fn check_size(
     document: &Document,
-    instances: &[(usize, DAffine3)],
+    instances: &[(usize, Placing)],
     most_points: usize,
     most_triangles: usize,
 ) -> Result<()> {
@@ -150,17 +130,17 @@ impl Whole {
         })
     }
 
-    fn add(&mut self, primitive: &Primitive, scene_from_mesh: DAffine3, file: &File) -> Result<()> {
+    fn add(&mut self, primitive: &Primitive, poses: &[DAffine3], file: &File) -> Result<()> {
         let vectors = |accessor: Option<usize>| accessor.map(|accessor| file.values(accessor, 3)).transpose();
         let Some(positions) = vectors(primitive.attributes.position)? else { return Ok(()) };
         let (first, count) = (self.positions.len() as u32, positions.count);
         append(
             &mut self.positions,
-            &tabulate(count, |index| scene_from_mesh.transform_point3(positions.vector(index)))?,
+            &tabulate(count, |index| of_vertex(poses, index).transform_point3(positions.vector(index)))?,
         )?;
         if let Some(normals) = vectors(primitive.attributes.normal)?.filter(|normals| normals.count == count) {
-            let turn = scene_from_mesh.matrix3.inverse().transpose();
-            append(&mut self.normals, &tabulate(count, |index| (turn * normals.vector(index)).normalize().as_vec3())?)?;
+            let turns: Vec<_> = poses.iter().map(|pose| pose.matrix3.inverse().transpose()).collect();
+            append(&mut self.normals, &tabulate(count, |index| (of_vertex(&turns, index) * normals.vector(index)).normalize().as_vec3())?)?;
         }
         if let Some(colors) = vectors(primitive.attributes.color_0)?.filter(|colors| colors.count == count) {
             append(
@@ -176,7 +156,7 @@ impl Whole {
             append(&mut corners, &[first + faces::corner(index, count)?])?;
         }
         // A mirroring node turns the winding over.
-        let mirrored = scene_from_mesh.matrix3.determinant() < 0.0;
+        let mirrored = poses[0].matrix3.determinant() < 0.0;
         let add = |[a, b, c]: [u32; 3]| self.faces.add_polygon(&if mirrored { [a, c, b] } else { [a, b, c] });
         match primitive.mode.unwrap_or(TRIANGLES) {
             TRIANGLES => corners.as_chunks().0.iter().copied().try_for_each(add),

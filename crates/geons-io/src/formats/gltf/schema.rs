@@ -13,6 +13,8 @@ pub(super) struct Document {
     pub scenes: Vec<Scene>,
     pub nodes: Vec<Node>,
     pub meshes: Vec<Mesh>,
+    pub skins: Vec<Skin>,
+    pub animations: Vec<serde::de::IgnoredAny>,
     pub accessors: Vec<Accessor>,
     pub buffer_views: Vec<BufferView>,
     pub buffers: Vec<Buffer>,
@@ -40,6 +42,27 @@ pub(super) struct Node {
     /// x, y, z, w
     pub rotation: Option<[f64; 4]>,
     pub scale: Option<[f64; 3]>,
+    pub extensions: NodeExtensions,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct NodeExtensions {
+    #[serde(rename = "EXT_mesh_gpu_instancing")]
+    pub instancing: Option<Instancing>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Instancing {
+    /// Accessors, by such names as TRANSLATION.
+    pub attributes: BTreeMap<String, usize>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Skin {
+    pub joints: Vec<usize>,
+    pub inverse_bind_matrices: Option<usize>,
 }
 
 #[derive(Deserialize)]
@@ -64,6 +87,10 @@ pub(super) struct Attributes {
     pub tangent: Option<usize>,
     pub texcoord_0: Option<usize>,
     pub texcoord_1: Option<usize>,
+    pub joints_0: Option<usize>,
+    pub weights_0: Option<usize>,
+    pub joints_1: Option<usize>,
+    pub weights_1: Option<usize>,
 }
 
 #[derive(Deserialize)]

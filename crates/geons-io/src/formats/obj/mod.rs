@@ -7,7 +7,7 @@ use glam::{DVec3, Vec3};
 
 use super::faces::Faces;
 use super::fields::colors_of_any_scale;
-use super::lines::{Lines, decode, numbers, uncommented, words};
+use super::lines::{Lines, decode, numbers, statement_of, words};
 use crate::contents::{Contents, Positions};
 use crate::error::{Error, Result, bail, quoted};
 use crate::limits::{self, append};
@@ -56,7 +56,7 @@ impl Mesh {
         let mut mesh = Mesh { vertices, ..Mesh::default() };
         let mut statement = Vec::new();
         while let Some(line) = lines.next() {
-            let line = uncommented(line).trim_ascii();
+            let line = statement_of(line).trim_ascii();
             // A backslash continues a statement on the next line; after a name, it is part of a Windows path.
             let continues =
                 line.ends_with(b"\\") && matches!(words(&statement).chain(words(line)).next(), Some(b"v" | b"f"));

@@ -9,7 +9,7 @@ use crate::artwork::{Artwork, Material, Texture};
 use crate::error::Result;
 use crate::file::open;
 use crate::formats::beside::{file_beside, left_out};
-use crate::formats::lines::{Lines, decode, uncommented};
+use crate::formats::lines::{Lines, decode, statement_of};
 
 /// Each material's statements, by their keywords in lower case.
 #[derive(Default)]
@@ -36,7 +36,7 @@ impl Library {
 
     fn take(&mut self, bytes: &[u8]) {
         let (text, mut current) = (decode(bytes), String::new());
-        for line in Lines::new(text.as_bytes()).map(|line| String::from_utf8_lossy(uncommented(line))) {
+        for line in Lines::new(text.as_bytes()).map(|line| String::from_utf8_lossy(statement_of(line))) {
             let Some((keyword, rest)) = line.trim().split_once(char::is_whitespace) else { continue };
             if keyword == "newmtl" {
                 current = rest.trim().to_owned();
