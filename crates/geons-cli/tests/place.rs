@@ -8,7 +8,7 @@ use fastrand::Rng;
 use geons::scan::{Artwork, Grid, Photo, Scan, write_atomically, write_ply};
 use geons_sim::{Mesh, Scene, Sensor};
 use glam::{DMat4, DVec3, Vec3};
-use serde_json::Value;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 /// The JSON of a run that succeeds, or the message of one that is given bad input.
@@ -123,4 +123,92 @@ fn the_demo_finds_and_dresses_every_toy() {
     assert_eq!(result["objects"].as_array().unwrap().len(), 5);
     assert_eq!(Photo::read(&folder.path().join("out/first/demo.png")).unwrap().size().width, 1920);
     assert!(fs::read_to_string(folder.path().join("out/first/demo.html")).unwrap().contains("penguin"));
+
+    let mut pairs: Vec<String> = result["room"]["placements"].as_array().unwrap().iter().map(pair).collect();
+    pairs.sort();
+    assert_eq!(
+        pairs,
+        ["chair chair/throne", "chair chair/throne", "sofa sofa/bench", "table table/trestle", "table table/trestle"]
+    );
+    assert_eq!(result["room"]["on_surfaces"].as_array().unwrap().len(), 5);
+    assert!(Photo::read(&folder.path().join("out/first/room.png")).is_ok());
+}
+
+#[test]
+fn the_glb_carries_the_real_surfaces_and_boxes_if_it_is_asked_to() {
+    let folder = folder();
+    let result = run(folder.path(), "place table.ply --assets assets --occluders --colliders -o a.glb").unwrap();
+    let (glb, glb_from_scene) =
+        (Artwork::read(&folder.path().join("a.glb")).unwrap(), matrix(&result["glb_from_scene"]));
+    for (role, list, place) in [("occluder", "surfaces", "/outline/0"), ("collider", "objects", "/center")] {
+        let pieces: Vec<_> = glb.pieces.iter().filter(|piece| piece.material.0["name"] == role).collect();
+        assert!(!pieces.is_empty() && pieces.len() == result[list].as_array().unwrap().len());
+        for (piece, real) in pieces.iter().zip(result[list].as_array().unwrap()) {
+            let wanted =
+                glb_from_scene.transform_point3(serde_json::from_value(real.pointer(place).unwrap().clone()).unwrap());
+            let corners = piece.positions.iter().map(|corner| glb.origin + corner.as_dvec3());
+            let middle = corners.clone().sum::<DVec3>() / piece.positions.len() as f64;
+            assert!(corners.chain([middle]).any(|own| own.distance(wanted) < 1e-4), "{role}");
+        }
+    }
+}
+
+#[test]
+fn a_rigged_asset_is_placed_at_rest_and_each_copy_keeps_its_skin_and_its_animation() {
+    let (folder, mesh) = (folder(), drum());
+    let floats = |values: &[f32]| values.iter().flat_map(|value| value.to_le_bytes()).collect::<Vec<u8>>();
+    let corners: Vec<f32> =
+        mesh.triangles.as_flattened().iter().flat_map(|&at| mesh.corners[at as usize].to_array()).collect();
+    let count = corners.len() / 3;
+    let lists = [
+        (floats(&corners), "VEC3", 5126, count),
+        (vec![0; 4 * count], "VEC4", 5121, count),
+        (floats(&[1.0, 0.0, 0.0, 0.0].repeat(count)), "VEC4", 5126, count),
+        (floats(&[0.0, 1.0]), "SCALAR", 5126, 2),
+        (floats(&[0.0, 0.0, 0.0, 0.0, 9.0, 0.0]), "VEC3", 5126, 2),
+    ];
+    let (mut data, mut views, mut accessors) = (Vec::new(), Vec::new(), Vec::new());
+    for (bytes, shape, component, count) in lists {
+        accessors.push(json!({"bufferView": views.len(), "type": shape, "componentType": component, "count": count}));
+        views.push(json!({"buffer": 0, "byteOffset": data.len(), "byteLength": bytes.len()}));
+        data.extend(bytes);
+    }
+    // Its joint is scaled and moved, and its own node, which does not count, is turned on its side.
+    let mut gltf = json!({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0, 1]}],
+        "nodes": [{"name": "hip", "scale": [0.001, 0.001, 0.001], "translation": [0, 2, 0]}, {"mesh": 0, "skin": 0, "rotation": [0.6, 0, 0, 0.8]}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "JOINTS_0": 1, "WEIGHTS_0": 2}}]}], "skins": [{"joints": [0]}],
+        "animations": [{"name": "hop", "samplers": [{"input": 3, "output": 4}], "channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}]}],
+        "accessors": accessors, "bufferViews": views, "buffers": [{"uri": "drum.bin", "byteLength": data.len()}]});
+    fs::remove_file(folder.path().join("assets/can/drum.ply")).unwrap();
+    fs::write(folder.path().join("assets/can/drum.bin"), data).unwrap();
+    let place = |gltf: &Value| {
+        fs::write(folder.path().join("assets/can/drum.gltf"), gltf.to_string()).unwrap();
+        (
+            run(folder.path(), "place table.ply --assets assets -o a.glb").unwrap(),
+            Artwork::read(&folder.path().join("a.glb")).unwrap(),
+        )
+    };
+    let (result, glb) = place(&gltf);
+    assert_eq!(glb.pieces.len(), 2);
+    for (piece, placement) in glb.pieces.iter().zip(result["placements"].as_array().unwrap()) {
+        let glb_from_asset = matrix(&result["glb_from_scene"]) * matrix(&placement["scene_from_asset"]);
+        assert!(
+            (0.95..1.15).contains(&glb_from_asset.y_axis.y)
+                && piece.material.0["pbrMetallicRoughness"]["metallicFactor"] == 0
+        );
+        for corner in &mesh.corners {
+            let wanted = glb_from_asset.transform_point3(0.001 * corner.as_dvec3() + 2.0 * DVec3::Y) - glb.origin;
+            assert!(piece.positions.iter().any(|position| position.as_dvec3().distance(wanted) < 1e-4));
+        }
+    }
+    let lists = glb.rig.unwrap().lists;
+    assert_eq!(["meshes", "skins", "animations"].map(|name| lists[name].len()), [1, 2, 2]);
+    for (skin, animation) in lists["skins"].iter().zip(&lists["animations"]) {
+        let node = &animation["channels"][0]["target"]["node"];
+        assert!(skin["joints"][0] == *node && lists["nodes"][node.as_u64().unwrap() as usize]["name"] == "hip");
+    }
+
+    gltf["animations"][0]["samplers"][0]["input"] = 99.into();
+    let (result, glb) = place(&gltf);
+    assert!(glb.rig.is_none() && glb.pieces.len() == 2 && result["notes"][0].as_str().unwrap().contains("animations"));
 }

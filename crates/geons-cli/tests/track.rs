@@ -28,6 +28,15 @@ fn ids_hold_across_a_bad_frame_and_poses_move_the_results() {
     folder.assert_fails("track a.pcd a.pcd --poses poses.json", 1, "1 pose for 2 frames");
     folder.assert_fails("track a.pcd --poses poses.json -o poses.json", 1, "poses.json");
     folder.assert_fails("track a.pcd -o out.ply", 2, ".json");
+    folder.save_mesh("assets/drum.obj", geons_sim::Mesh::frustum(1.0, 1.0, 3.0));
+    let dressed = folder.json("track a.pcd --assets assets");
+    assert!(
+        dressed["scans"][0]["objects"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|own| (own["category"] == "can") == (own["asset"] == "drum.obj"))
+    );
     assert!(folder.text("track a.pcd a.pcd").ends_with("2 objects in 2 frames\n"));
 }
 

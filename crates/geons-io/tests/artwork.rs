@@ -113,3 +113,37 @@ fn a_fault_is_named() {
         assert!(message.contains(cause) && message.contains("a."), "{message}");
     }
 }
+
+#[test]
+fn a_hash_inside_a_material_s_name_starts_no_comment() {
+    let mesh = format!(
+        "mtllib a.mtl # ours\n{SQUARE}usemtl Material #1\nf 1 2 3 #first\nusemtl Material_#2 # blue\nf 1 3 4\n"
+    );
+    let library = "newmtl Material #1\nKd 1 0 0 #red\nnewmtl Material #2\nKd 0 1 0\nnewmtl Material_#2\nKd 0 0 1\n";
+    let artwork = read(&[("a.obj", mesh.as_bytes()), ("a.mtl", library.as_bytes())]).unwrap();
+    assert_eq!(
+        artwork.pieces.iter().map(|piece| piece.material.base_color().truncate()).collect::<Vec<_>>(),
+        [Vec3::X, Vec3::Z]
+    );
+}
+
+#[test]
+fn each_gpu_instance_is_scaled_turned_and_moved_under_its_node() {
+    let lists: [&[f32]; 4] = [
+        &[0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0],
+        &[0.0, 0.0, 0.0, 0.0, 0.0, 5.0],
+        &[1.0, 1.0, 1.0, 2.0, 2.0, 2.0],
+        &[0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 1.0, 0.0],
+    ];
+    let data: Vec<u8> = lists.concat().iter().flat_map(|value| value.to_le_bytes()).collect();
+    let accessor = |offset: usize, count: usize, shape: &str| json!({"bufferView": 0, "byteOffset": offset, "componentType": 5126, "count": count, "type": shape});
+    let instancing = json!({"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 1, "SCALE": 2, "ROTATION": 3}}});
+    let gltf = json!({"extensionsRequired": ["EXT_mesh_gpu_instancing"], "scenes": [{"nodes": [0]}],
+        "nodes": [{"mesh": 0, "translation": [10, 0, 0], "extensions": instancing}], "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "accessors": [accessor(0, 3, "VEC3"), accessor(36, 2, "VEC3"), accessor(60, 2, "VEC3"), accessor(84, 2, "VEC4")],
+        "bufferViews": [{"buffer": 0, "byteLength": data.len()}], "buffers": [{"uri": "a.bin"}]});
+    let artwork = read(&[("a.gltf", gltf.to_string().as_bytes()), ("a.bin", &data)]).unwrap();
+    let second_corners: Vec<Vec3> =
+        artwork.pieces.iter().map(|piece| artwork.origin.as_vec3() + piece.positions[1]).collect();
+    assert_eq!(second_corners, [Vec3::new(11.0, 0.0, 0.0), Vec3::new(8.0, 0.0, 5.0)]);
+}

@@ -101,8 +101,12 @@ impl Asset {
         let (name, corners) = (name.to_owned(), mesh.points.clone());
         let skin = Skin::new(mesh, size).ok_or(AssetFault::NoSurface)?;
         let own_from_upright = from_y(ups[0].0);
-        let profile = Profile::of(skin.points().map(|point| own_from_upright.inverse() * point)).ok_or(AssetFault::NoSurface)?;
-        let of_back = profile.front.filter(|_| profile.is_furniture && rules.front.is_none()).map(|front| own_from_upright * front);
+        let profile =
+            Profile::of(skin.points().map(|point| own_from_upright.inverse() * point)).ok_or(AssetFault::NoSurface)?;
+        let of_back = profile
+            .front
+            .filter(|_| profile.is_furniture && rules.front.is_none())
+            .map(|front| own_from_upright * front);
         let unit = rules.unit.map(|unit| unit.metres() as f32);
 
         Ok(Self {

@@ -13,6 +13,9 @@ const IN_ASSET: f32 = 0.1;
 /// How much farther than its object an asset may reach into a wall, as a share of the object's diagonal.
 const IN_WALL: f32 = 0.02;
 
+/// How far a surface may stray from its plane: in metres, and as a share of its length.
+const WARP: [f32; 2] = [0.012, 0.008];
+
 /// A flat surface, measured from the scan's origin.
 pub(crate) struct Sheet {
     /// Rigid. +Z is its normal; +Y is up on a wall, and +X is along the longest edge on any other.
@@ -25,16 +28,31 @@ impl Sheet {
         let edges = surface.outline.windows(2).map(|edge| (edge[1] - edge[0]).as_vec3());
         let longest = edges.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
         let along = up.filter(|_| surface.kind == SurfaceKind::Wall).map(|up| up.cross(surface.normal)).or(longest);
-        let x = along.and_then(|along| along.reject_from(surface.normal).try_normalize()).unwrap_or(surface.normal.any_orthonormal_vector());
-        let scan_from_sheet = Affine3A::from_cols(x.into(), surface.normal.cross(x).into(), surface.normal.into(), (surface.point - origin).as_vec3a());
+        let x = along
+            .and_then(|along| along.reject_from(surface.normal).try_normalize())
+            .unwrap_or(surface.normal.any_orthonormal_vector());
+        let scan_from_sheet = Affine3A::from_cols(
+            x.into(),
+            surface.normal.cross(x).into(),
+            surface.normal.into(),
+            (surface.point - origin).as_vec3a(),
+        );
         let local = |corner: &DVec3| scan_from_sheet.inverse().transform_point3((corner - origin).as_vec3()).truncate();
         Self { outline: surface.outline.iter().map(local).collect(), scan_from_sheet }
+    }
+
+    /// How far it may stray from its plane, if 1 stands for this many `metres`.
+    pub fn warp(&self, metres: f32) -> f32 {
+        WARP[0] / metres
+            + WARP[1] * 2.0 * self.outline.iter().map(|corner| corner.abs().max_element()).fold(0.0, f32::max)
     }
 
     /// Whether a place in its plane lies within its outline: a ray from there crosses that an odd number of times.
     pub fn holds(&self, place: Vec2) -> bool {
         let edges = self.outline.iter().zip(self.outline.iter().cycle().skip(1));
-        let crossed = edges.filter(|(a, b)| (a.y > place.y) != (b.y > place.y) && place.x < a.x + (b.x - a.x) * (place.y - a.y) / (b.y - a.y));
+        let crossed = edges.filter(|(a, b)| {
+            (a.y > place.y) != (b.y > place.y) && place.x < a.x + (b.x - a.x) * (place.y - a.y) / (b.y - a.y)
+        });
         crossed.count() % 2 == 1
     }
 }
@@ -55,15 +73,22 @@ impl<'a> Surroundings<'a> {
     /// Whether `asset`, where it reaches past its `own` object, enters no other object and no wall.
     pub fn have_room(&self, asset: &Asset, scan_from_own: Affine3A, own: &StandIn) -> bool {
         let diagonal = own.size.length();
-        let near = self.stand_ins.iter().filter(|other| !std::ptr::eq(*other, own) && other.center.distance(own.center) < diagonal + other.size.length() / 2.0);
+        let near = self.stand_ins.iter().filter(|other| {
+            !std::ptr::eq(*other, own) && other.center.distance(own.center) < diagonal + other.size.length() / 2.0
+        });
         let near: Vec<&StandIn> = near.collect();
         let trespasses = |place: Vec3| !own.holds(place, 1.05) && near.iter().any(|other| other.holds(place, 0.95));
         let is_clear_of = |wall: &Sheet| {
             let sheet_from_scan = wall.scan_from_sheet.inverse();
             let center = sheet_from_scan.transform_point3(own.center);
-            let reach = (own.rotation.inverse() * Vec3::from(wall.scan_from_sheet.matrix3.z_axis)).abs().dot(own.size) / 2.0;
+            let reach =
+                (own.rotation.inverse() * Vec3::from(wall.scan_from_sheet.matrix3.z_axis)).abs().dot(own.size) / 2.0;
             let deepest = (center.z - reach).min(0.0) - IN_WALL * diagonal;
-            center.z < 0.0 || !asset.hull.corners(sheet_from_scan * scan_from_own).any(|corner| corner.z < deepest && wall.holds(corner.truncate()))
+            center.z < 0.0
+                || !asset
+                    .hull
+                    .corners(sheet_from_scan * scan_from_own)
+                    .any(|corner| corner.z < deepest && wall.holds(corner.truncate()))
         };
         asset.hull.share(scan_from_own, trespasses) <= IN_NEIGHBOUR && self.walls.iter().all(is_clear_of)
     }
@@ -72,6 +97,8 @@ impl<'a> Surroundings<'a> {
 /// Whether two assets, each with its `scan_from_own`, stand in each other.
 pub(crate) fn clash(a: (&Asset, Affine3A), b: (&Asset, Affine3A)) -> bool {
     let radius = |(asset, pose): (&Asset, Affine3A)| pose.transform_vector3(asset.size).length() / 2.0;
-    let enters = |a: (&Asset, Affine3A), b: (&Asset, Affine3A)| a.0.hull.share(b.1.inverse() * a.1, |place| b.0.hull.holds(place)) > IN_ASSET;
+    let enters = |a: (&Asset, Affine3A), b: (&Asset, Affine3A)| {
+        a.0.hull.share(b.1.inverse() * a.1, |place| b.0.hull.holds(place)) > IN_ASSET
+    };
     a.1.translation.distance(b.1.translation) < radius(a) + radius(b) && (enters(a, b) || enters(b, a))
 }

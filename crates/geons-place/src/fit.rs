@@ -41,7 +41,7 @@ pub(crate) struct AssetFit {
     /// Along the asset's own axes.
     pub scale: Vec3,
     /// Of the asset's zero, in the object's frame.
-    position: Vec3,
+    pub position: Vec3,
     pub misfit: f32,
     /// Why it must stay off the object, whatever its shape.
     pub refusal: Option<Refusal>,
@@ -73,7 +73,8 @@ impl AssetFit {
             })
         });
         let fits = fits.filter(|fit| fit.misfit.is_finite() && fit.scale.is_finite() && fit.is_facing(asset, stand_in));
-        let cost = |fit: &Self| fit.misfit + fit.misdirection(asset, stand_in) + 10.0 * f32::from(fit.refusal.is_some());
+        let cost =
+            |fit: &Self| fit.misfit + fit.misdirection(asset, stand_in) + 10.0 * f32::from(fit.refusal.is_some());
         let best = fits.min_by(|a, b| cost(a).total_cmp(&cost(b)))?;
         let is_clear = |fit: &Self| has_room(fit.scan_from_own(asset, stand_in));
         if best.refusal.is_some() || is_clear(&best) {
@@ -119,12 +120,20 @@ impl AssetFit {
         if let Some(level) = stand_in.level {
             // Seat on seat and top on top. Within that, it is as tall as the object.
             let up = (object_from_own.inverse() * Vec3::Y).abs().max_position();
-            let [low, high] = [-LEVEL, LEVEL].map(|slack| (level * size.y + slack / stand_in.metres) / (asset.profile.level * own_size[up]));
+            let [low, high] = [-LEVEL, LEVEL]
+                .map(|slack| (level * size.y + slack / stand_in.metres) / (asset.profile.level * own_size[up]));
             (covering, fixed) = (ratios, Some(up));
             covering[up] = ratios[up].clamp(low, high);
         }
         let [least, most] = asset.rules.limits().map(|limit| limit / stand_in.metres);
-        let free = allowed(asset, covering, fixed, is_furniture);
+        let mut free = allowed(asset, covering, fixed, is_furniture);
+        // The box that users are given may be smaller than what was seen, or a little tilted.
+        let largest = stand_in.reported.1 * (1.0 + 0.85 * asset.rules.tolerance());
+        for _ in 0..if is_furniture { 0 } else { 3 } {
+            let room = (largest / reported_size(asset, stand_in, object_from_own, free)).min(Vec3::ONE);
+            covering *= (object_from_own.inverse() * room).abs();
+            free = allowed(asset, covering, fixed, is_furniture);
+        }
         let scale = free.clamp(Vec3::splat(least), Vec3::splat(most));
         let factor = geometric_mean(scale) * stand_in.metres;
         let doubt = |unit: f32| (factor / unit).ln().abs();
@@ -132,21 +141,27 @@ impl AssetFit {
             object_from_own,
             scale,
             position: position(scale),
-            misfit: misfit + (scale / free).max(free / scale).max_element().ln() + ODD_KIND * f32::from(is_furniture != asset.profile.is_furniture),
+            misfit: misfit
+                + (scale / free).max(free / scale).max_element().ln()
+                + ODD_KIND * f32::from(is_furniture != asset.profile.is_furniture),
             refusal: None,
-            size_doubt: asset.unit.map_or(0.1 * UNITS.into_iter().map(doubt).fold(1.0, f32::min), |unit| (doubt(unit) / 3.0).min(1.0)),
+            size_doubt: asset
+                .unit
+                .map_or(0.1 * UNITS.into_iter().map(doubt).fold(1.0, f32::min), |unit| (doubt(unit) / 3.0).min(1.0)),
         };
         fit.judged(asset, stand_in)
     }
 
     /// With the refusal that its size earns, if any.
     fn judged(self, asset: &Asset, stand_in: &StandIn) -> Self {
-        let (reported, size) = stand_in.reported;
-        let scan_from_own = Affine3A::from_scale_rotation_translation(self.scale, stand_in.rotation * self.object_from_own, Vec3::ZERO);
-        let off = ((asset.hull.size_in(reported.inverse() * scan_from_own) - size).abs() / size).max_element();
+        let size = reported_size(asset, stand_in, self.object_from_own, self.scale);
+        let off = (size / stand_in.reported.1 - 1.0).abs().max_element();
         // Limits in its rules are the user's own word on its size.
         let has_life_size = asset.profile.is_furniture && asset.rules.min_scale.or(asset.rules.max_scale).is_none();
-        let factor = asset.unit.filter(|_| has_life_size).map_or(1.0, |unit| geometric_mean(self.scale) * stand_in.metres / unit);
+        let factor = asset
+            .unit
+            .filter(|_| has_life_size)
+            .map_or(1.0, |unit| geometric_mean(self.scale) * stand_in.metres / unit);
         let refusal = if factor.max(factor.recip()) > LIFE_SIZE {
             Some(Refusal::NotLifeSize(factor))
         } else {
@@ -162,7 +177,8 @@ impl AssetFit {
         let up = stand_in.level.map(|_| (self.object_from_own.inverse() * Vec3::Y).abs().max_position());
         up.into_iter().for_each(|up| wanted[up] = self.scale[up]);
         let [least, most] = asset.rules.limits().map(|limit| Vec3::splat(limit / stand_in.metres));
-        let scale = allowed(asset, wanted, up.or(Some((wanted / self.scale).min_position())), up.is_some()).clamp(least, most);
+        let scale =
+            allowed(asset, wanted, up.or(Some((wanted / self.scale).min_position())), up.is_some()).clamp(least, most);
         Self { scale, ..self }.judged(asset, stand_in)
     }
 
@@ -206,6 +222,12 @@ impl AssetFit {
             position: stand_in.center + offset + stand_in.up * sunk,
         }
     }
+}
+
+/// The asset's sides along the axes of the box that users are given.
+fn reported_size(asset: &Asset, stand_in: &StandIn, object_from_own: Quat, scale: Vec3) -> Vec3 {
+    let rotation = stand_in.reported.0.inverse() * stand_in.rotation * object_from_own;
+    asset.hull.size_in(Affine3A::from_scale_rotation_translation(scale, rotation, Vec3::ZERO))
 }
 
 fn geometric_mean(factors: Vec3) -> f32 {

@@ -56,17 +56,28 @@ impl Follower {
     }
 
     /// `objects`, which `tracker` has just given, with their assets.
-    pub fn dress<M: Deref<Target: AsRef<Detector>>>(&mut self, tracker: &Tracker<M>, objects: Vec<TrackedObject>) -> Vec<DressedObject> {
+    pub fn dress<M: Deref<Target: AsRef<Detector>>>(
+        &mut self,
+        tracker: &Tracker<M>,
+        objects: Vec<TrackedObject>,
+    ) -> Vec<DressedObject> {
         let made_for = |own: &TrackedObject| (own.object.category.clone(), own.object.size);
         self.outfits.retain(|id, _| objects.iter().any(|own| own.id == *id));
-        let changed = objects.iter().filter(|own| self.outfits.get(&own.id).is_none_or(|outfit| outfit.made_for != made_for(own)));
+        let changed = objects
+            .iter()
+            .filter(|own| self.outfits.get(&own.id).is_none_or(|outfit| outfit.made_for != made_for(own)));
         // An object's own +Y is its up, so that its asset turns with it.
         let (changed, stand_ins): (Vec<&TrackedObject>, Vec<StandIn>) = changed
             .filter(|_| !self.assets.is_empty())
-            .filter_map(|own| tracker.sighting(own.id).map(|(object, seen)| (own, StandIn::new(&object, &seen, DVec3::ZERO, None, 1.0))))
+            .filter_map(|own| {
+                tracker
+                    .sighting(own.id)
+                    .map(|(object, seen)| (own, StandIn::new(&object, &seen, DVec3::ZERO, None, 1.0)))
+            })
             .unzip();
         if !changed.is_empty() {
-            let before: Vec<Option<usize>> = changed.iter().map(|own| Some(self.outfits.remove(&own.id)?.worn?.0)).collect();
+            let before: Vec<Option<usize>> =
+                changed.iter().map(|own| Some(self.outfits.remove(&own.id)?.worn?.0)).collect();
             for (own, worn) in changed.iter().zip(self.chosen(tracker.detector().categories(), &stand_ins, &before)) {
                 self.outfits.insert(own.id, Outfit { made_for: made_for(own), worn });
             }
@@ -80,14 +91,25 @@ impl Follower {
     }
 
     /// For each of `stand_ins`: the asset that it had `before` if that still suits it, or else one that is free.
-    fn chosen(&self, categories: &[String], stand_ins: &[StandIn], before: &[Option<usize>]) -> Vec<Option<(usize, DMat4)>> {
-        let offer = |asset| Offers::new(asset, categories, stand_ins, &Surroundings::default());
-        let mut offers: Vec<Offers> = self.assets.par_iter().map(offer).collect();
+    fn chosen(
+        &self,
+        categories: &[String],
+        stand_ins: &[StandIn],
+        before: &[Option<usize>],
+    ) -> Vec<Option<(usize, DMat4)>> {
+        let offers =
+            self.assets.par_iter().map(|asset| Offers::new(asset, categories, stand_ins, &Surroundings::default()));
+        let mut offers: Vec<Offers> = offers.collect();
         let worn = |offers: &[Offers], index: usize, object: usize| {
             let (Offers { asset, fits, .. }, stand_in) = (&offers[index], &stand_ins[object]);
-            Some((index, (fits[object]?.posed(asset, stand_in, ()).scan_from_own().as_daffine3() * asset.own_from_file).into()))
+            Some((
+                index,
+                (fits[object]?.posed(asset, stand_in, ()).scan_from_own().as_daffine3() * asset.own_from_file).into(),
+            ))
         };
-        let still_suits = |(object, asset): (usize, &Option<usize>)| offers[(*asset)?].merit(object, self.max_misfit).and(worn(&offers, (*asset)?, object));
+        let still_suits = |(object, asset): (usize, &Option<usize>)| {
+            offers[(*asset)?].merit(object, self.max_misfit).and(worn(&offers, (*asset)?, object))
+        };
         let kept: Vec<Option<(usize, DMat4)>> = before.iter().enumerate().map(still_suits).collect();
         for (index, _) in self.outfits.values().map(|outfit| &outfit.worn).chain(&kept).flatten() {
             offers[*index].count = offers[*index].count.saturating_sub(1);

@@ -17,11 +17,15 @@ pub(crate) struct Hull {
 impl Hull {
     /// Of `corners`, whose box has these sides and lies about zero.
     pub fn new(corners: &[Vec3], size: Vec3) -> Self {
-        let lattice = |side: i32| (0..side.pow(3)).map(move |index| (IVec3::new(index, index / side, index / side / side) % side).as_vec3());
+        let lattice = |side: i32| {
+            (0..side.pow(3)).map(move |index| (IVec3::new(index, index / side, index / side / side) % side).as_vec3())
+        };
         let farthest = |way: Vec3| Some((way, *corners.iter().max_by(|a, b| a.dot(way).total_cmp(&b.dot(way)))?));
         let ways = lattice(5).map(|way| way - 2.0).filter(|&way| way != Vec3::ZERO);
         let hull = Self { planes: ways.filter_map(|way| farthest(way / size)).collect(), inside: Vec::new() };
-        let inside = lattice(LATTICE).map(|place| ((place + 0.5) / LATTICE as f32 - 0.5) * size).filter(|&place| hull.holds(place));
+        let inside = lattice(LATTICE)
+            .map(|place| ((place + 0.5) / LATTICE as f32 - 0.5) * size)
+            .filter(|&place| hull.holds(place));
         Self { inside: inside.chain([Vec3::ZERO]).collect(), ..hull }
     }
 
@@ -42,6 +46,7 @@ impl Hull {
 
     /// The share of its volume, in another frame, that `holds` is true of.
     pub fn share(&self, frame_from_own: Affine3A, holds: impl Fn(Vec3) -> bool) -> f32 {
-        self.inside.iter().filter(|&&place| holds(frame_from_own.transform_point3(place))).count() as f32 / self.inside.len() as f32
+        self.inside.iter().filter(|&&place| holds(frame_from_own.transform_point3(place))).count() as f32
+            / self.inside.len() as f32
     }
 }

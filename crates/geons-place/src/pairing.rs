@@ -16,6 +16,10 @@ const REPEAT: f64 = 0.7;
 /// The share of its merit that an asset loses on an object that is far from its own size.
 const OWN_SIZE: f32 = 0.2;
 
+/// The factor on the misfit on furniture, if a word in the asset's name is another category, and if it is that one. A scan
+/// shows little of what tells a table from a bed.
+const NAMED: [f32; 2] = [1.6, 0.65];
+
 /// An asset that is on no object.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Unplaced {
@@ -61,22 +65,32 @@ pub(crate) struct Offers<'a> {
     /// How many more objects it may go on.
     pub count: usize,
     category: Option<String>,
+    stand_ins: &'a [StandIn],
 }
 
 impl<'a> Offers<'a> {
     /// `categories` are the model's.
-    pub fn new(asset: &'a Asset, categories: &[String], stand_ins: &[StandIn], surroundings: &Surroundings) -> Self {
+    pub fn new(asset: &'a Asset, categories: &[String], stand_ins: &'a [StandIn], surroundings: &Surroundings) -> Self {
         let folder = asset.name.split_once('/').map(|(folder, _)| folder);
         let named = |is_same: &dyn Fn(&str, &str) -> bool| {
             categories.iter().find(|category| folder.is_some_and(|folder| is_same(folder, category))).cloned()
         };
         let category = named(&|a, b| a == b).or_else(|| named(&|a, b| a.to_lowercase() == b.to_lowercase()));
+        let stem = asset.name.rsplit('/').next().unwrap_or_default().to_lowercase();
+        let words: Vec<&str> = stem.split(|letter: char| !letter.is_alphabetic()).collect();
+        let hints: Vec<&String> =
+            categories.iter().filter(|name| words.contains(&name.to_lowercase().as_str())).collect();
         let fits = stand_ins.iter().map(|stand_in| {
             (category.is_none() || category == stand_in.category).then_some(())?;
-            AssetFit::best(asset, stand_in, |pose| surroundings.have_room(asset, pose, stand_in))
+            let fit = AssetFit::best(asset, stand_in, |pose| surroundings.have_room(asset, pose, stand_in))?;
+            let named = stand_in.category.as_ref().filter(|_| stand_in.level.is_some() && !hints.is_empty());
+            Some(AssetFit {
+                misfit: fit.misfit * named.map_or(1.0, |name| NAMED[usize::from(hints.contains(&name))]),
+                ..fit
+            })
         });
         let count = asset.rules.count.unwrap_or(if category.is_some() { usize::MAX } else { 1 });
-        Self { asset, fits: fits.collect(), count, category }
+        Self { asset, fits: fits.collect(), count, category, stand_ins }
     }
 
     /// Between 0 and 2; `None` if the asset must stay off the object. A category is the user's word that they suit.
@@ -87,7 +101,8 @@ impl<'a> Offers<'a> {
             None if fit.misfit <= max_misfit => 1.01 - fit.misfit / max_misfit.max(f32::MIN_POSITIVE),
             None => return None,
         };
-        Some(f64::from(merit * (1.0 - OWN_SIZE * fit.size_doubt)))
+        // An asset is better spent on an object that is surely there.
+        Some(f64::from(merit * (1.0 - OWN_SIZE * fit.size_doubt) * self.stand_ins[object].probability.midpoint(1.0)))
     }
 
     fn copies(&self) -> usize {
@@ -107,9 +122,16 @@ impl<'a> Offers<'a> {
                 match (rival, fit.refusal.filter(|_| is_alike)) {
                     (Some(rival), _) => (Reason::Taken, format!("{name} suits it best, but has {}", rival.asset)),
                     (_, None) => (Reason::Shape, format!("no object has its shape; the closest is {name}")),
-                    (_, Some(Refusal::OffSize(off))) => (Reason::Size, format!("on the closest, {name}, a side would be {:.0} % off", 100.0 * off)),
-                    (_, Some(Refusal::NotLifeSize(factor))) => (Reason::Size, format!("it is furniture, and on the closest, {name}, it would be {factor:.2} times its size")),
-                    (_, Some(Refusal::NoRoom)) => (Reason::NoRoom, format!("on the closest, {name}, it would enter what stands beside that")),
+                    (_, Some(Refusal::OffSize(off))) => {
+                        (Reason::Size, format!("on the closest, {name}, a side would be {:.0} % off", 100.0 * off))
+                    }
+                    (_, Some(Refusal::NotLifeSize(factor))) => (
+                        Reason::Size,
+                        format!("it is furniture, and on the closest, {name}, it would be {factor:.2} times its size"),
+                    ),
+                    (_, Some(Refusal::NoRoom)) => {
+                        (Reason::NoRoom, format!("on the closest, {name}, it would enter what stands beside that"))
+                    }
                 }
             }
         };
@@ -131,7 +153,9 @@ pub(crate) fn choose_apart(offers: &mut [Offers], stand_ins: &[StandIn], max_mis
             match asset.and_then(|asset| posed(&offers[asset], object, stand_ins)) {
                 Some(own) if clashes(own) => {
                     // All that would clash there are refused at once, so that few rounds are needed.
-                    for offers in offers.iter_mut().filter(|offers| posed(offers, object, stand_ins).is_some_and(clashes)) {
+                    for offers in
+                        offers.iter_mut().filter(|offers| posed(offers, object, stand_ins).is_some_and(clashes))
+                    {
                         offers.fits[object].iter_mut().for_each(|fit| _ = fit.refusal.get_or_insert(Refusal::NoRoom));
                     }
                     is_clear = false;

@@ -32,7 +32,12 @@ pub struct PlaceOptions {
 
 impl Default for PlaceOptions {
     fn default() -> Self {
-        Self { find: FindOptions { unknown: true, ..FindOptions::default() }, max_misfit: 1.0, occluders: false, colliders: false }
+        Self {
+            find: FindOptions { unknown: true, ..FindOptions::default() },
+            max_misfit: 1.0,
+            occluders: false,
+            colliders: false,
+        }
     }
 }
 
@@ -70,8 +75,8 @@ pub struct Placements<Look> {
 }
 
 /// Puts `assets` on the objects that have been `found`. Each comes with its look: whatever the caller draws it by.
-pub fn place<'a, Look: Clone + Sync>(
-    assets: &'a [(Asset, Look)],
+pub fn place<Look: Clone + Sync>(
+    assets: &[(Asset, Look)],
     found: Objects,
     options: &PlaceOptions,
     control: &Control,
@@ -79,10 +84,12 @@ pub fn place<'a, Look: Clone + Sync>(
     options.check()?;
     let (stand_ins, origin) = (StandIn::all(&found), found.scene.surface.origin);
     let surroundings = Surroundings::new(&found, &stand_ins);
-    let offers = |(asset, _): &'a (Asset, Look)| {
-        control.report("fitting assets", 0, 1).map(|()| Offers::new(asset, &found.categories, &stand_ins, &surroundings))
-    };
-    let mut offers: Vec<Offers> = assets.par_iter().map(offers).collect::<Result<_, _>>()?;
+    let offers = assets.par_iter().map(|(asset, _)| {
+        control
+            .report("fitting assets", 0, 1)
+            .map(|()| Offers::new(asset, &found.categories, &stand_ins, &surroundings))
+    });
+    let mut offers: Vec<Offers> = offers.collect::<Result<_, _>>()?;
     let chosen = choose_apart(&mut offers, &stand_ins, options.max_misfit);
 
     let scene_from_asset = |asset: &Asset, posed: &Posed<Look>| {
@@ -107,7 +114,8 @@ pub fn place<'a, Look: Clone + Sync>(
     let (placements, mut posed): (Vec<Placement>, Vec<_>) = placed.unzip();
 
     let cube = |asset: &Asset, posed: &Posed<Look>| posed.scan_from_own() * Affine3A::from_scale(asset.size);
-    let mut obstacles: Obstacles = stand_ins.iter().map(|own| own.scan_from_object() * Affine3A::from_scale(own.size)).collect();
+    let mut obstacles: Obstacles =
+        stand_ins.iter().map(|own| own.scan_from_object() * Affine3A::from_scale(own.size)).collect();
     obstacles.extend(chosen.iter().flatten().zip(&posed).map(|(&asset, posed)| cube(&assets[asset].0, posed)));
     let mut left: Vec<usize> = (0..assets.len()).filter(|&asset| !chosen.contains(&Some(asset))).collect();
     left.sort_by_key(|&asset| std::cmp::Reverse(assets[asset].0.rules.priority.unwrap_or(0)));
@@ -116,16 +124,35 @@ pub fn place<'a, Look: Clone + Sync>(
         let ((asset, look), before) = (&assets[index], on_surfaces.len());
         for _ in 0..asset.rules.count.unwrap_or(1) {
             control.report("finding free patches", 0, 1)?;
-            let Some((surface, own)) = asset.rules.on.and_then(|on| free_patch(asset, on, &found, &obstacles, look.clone())) else { break };
-            on_surfaces.push(FreePlacement { asset: asset.name.clone(), surface, scene_from_asset: scene_from_asset(asset, &own) });
+            let Some((surface, own)) =
+                asset.rules.on.and_then(|on| free_patch(asset, on, &found, &obstacles, look.clone()))
+            else {
+                break;
+            };
+            on_surfaces.push(FreePlacement {
+                asset: asset.name.clone(),
+                surface,
+                scene_from_asset: scene_from_asset(asset, &own),
+            });
             obstacles.push(cube(asset, &own));
             posed.push(own);
         }
-        unplaced.extend((on_surfaces.len() == before).then(|| offers[index].explain(&found, &placements, options.max_misfit)));
+        unplaced.extend(
+            (on_surfaces.len() == before).then(|| offers[index].explain(&found, &placements, options.max_misfit)),
+        );
     }
 
     let up = found.up.or(stand_ins.first().map(|first| first.up)).unwrap_or(Vec3::Y);
     let glb_from_scene = DMat4::from_quat(rotation_from_axes(Vec3::X, up).as_dquat().normalize().inverse())
         * DMat4::from_translation(-origin);
-    Ok(Placements { placements, on_surfaces, unplaced, notes: Vec::new(), glb_from_scene, found, posed, options: options.clone() })
+    Ok(Placements {
+        placements,
+        on_surfaces,
+        unplaced,
+        notes: Vec::new(),
+        glb_from_scene,
+        found,
+        posed,
+        options: options.clone(),
+    })
 }

@@ -10,6 +10,9 @@ use geons_detect::object_frame::Geometry;
 /// which only gets longer legs or a longer seat.
 const MODEST: [f32; 2] = [1.5, 2.0];
 
+/// To come nearer to one side, it outgrows no other by more than this factor.
+const OVERSIZE: f32 = 1.25;
+
 /// The factors nearest to `wanted`. That along a `fixed` axis is kept as it is, and the others yield.
 pub(crate) fn allowed(asset: &Asset, wanted: Vec3, fixed: Option<usize>, is_furniture: bool) -> Vec3 {
     let stretch = match asset.rules.scale.unwrap_or_default() {
@@ -19,7 +22,7 @@ pub(crate) fn allowed(asset: &Asset, wanted: Vec3, fixed: Option<usize>, is_furn
     };
     let wanted = round_kept(asset, wanted);
     let half = stretch.sqrt();
-    let middle = (wanted.min_element() * wanted.max_element()).sqrt();
+    let middle = (wanted.min_element() * wanted.max_element()).sqrt().min(OVERSIZE * half * wanted.min_element());
     let middle = fixed.map_or(middle, |axis| middle.clamp(wanted[axis] / half, wanted[axis] * half));
     wanted.clamp(Vec3::splat(middle / half), Vec3::splat(middle * half))
 }

@@ -15,8 +15,9 @@ const LEVEL: [f32; 2] = [0.99, 0.96];
 
 pub(crate) struct StandIn {
     pub category: Option<String>,
-    /// The box that users are given: its pose, and its sides.
-    pub reported: (Affine3A, Vec3),
+    pub probability: f32,
+    /// The box that users are given: its rotation, and its sides.
+    pub reported: (Quat, Vec3),
     /// If it is furniture: the height of its seat or its top, as in a [`Profile`].
     pub level: Option<f32>,
     pub center: Vec3,
@@ -44,7 +45,9 @@ impl StandIn {
             .objects
             .iter()
             .zip(&found.sightings)
-            .map(|(object, sighting)| Self::new(object, sighting, found.scene.surface.origin, found.up, found.metres_per_length))
+            .map(|(object, sighting)| {
+                Self::new(object, sighting, found.scene.surface.origin, found.up, found.metres_per_length)
+            })
             .collect()
     }
 
@@ -52,7 +55,7 @@ impl StandIn {
     pub fn new(object: &Object, sighting: &Sighting, origin: DVec3, up: Option<Vec3>, metres: f32) -> Self {
         let (mut center, mut size) = ((object.center - origin).as_vec3(), object.size);
         let mut rotation = object.rotation.as_quat();
-        let reported = (Affine3A::from_rotation_translation(rotation, center), size);
+        let reported = (rotation, size);
         let up = up.unwrap_or(rotation * Vec3::Y);
         let to_sensor =
             sighting.eye.map_or(rotation_from_axes(Vec3::X, up) * Vec3::Z, |eye| (eye - center).normalize_or(up));
@@ -102,6 +105,7 @@ impl StandIn {
         let profile = || Profile::of(sighting.points.iter().map(|point| local(point).position / size));
         Self {
             category: object.category.clone(),
+            probability: object.presence().min(1.0),
             reported,
             level: sighting.is_furniture.then(profile).flatten().map(|profile| profile.level),
             center,

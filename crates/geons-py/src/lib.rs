@@ -41,8 +41,9 @@ mod _geons {
         model::{Model, load},
         record::Record,
         records::{
-            Alternative, Classification, Confusion, FreePlacement, Object, Objects, Part, Photos, PlacedCamera, Placement, Placements,
-            PoseScores, Rejected, SceneScores, Shape, Shapes, Stereo, Surface, TrackedObject, Unplaced,
+            Alternative, Classification, Confusion, FreePlacement, Object, Objects, Part, Photos, PlacedCamera,
+            Placement, Placements, PoseScores, Rejected, SceneScores, Shape, Shapes, Stereo, Surface, TrackedObject,
+            Unplaced,
         },
         scan::{Scan, read},
         tiling::Tiling,

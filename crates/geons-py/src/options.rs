@@ -57,11 +57,14 @@ impl Keywords<'_> {
     }
 
     pub fn place(&self) -> PyResult<PlaceOptions> {
-        let PlaceOptions { find, max_misfit } = PlaceOptions::default();
-        checked(
-            PlaceOptions { find: self.search(find)?, max_misfit: self.get("max_misfit")?.unwrap_or(max_misfit) },
-            PlaceOptions::check,
-        )
+        let usual = PlaceOptions::default();
+        let options = PlaceOptions {
+            find: self.search(usual.find)?,
+            max_misfit: self.get("max_misfit")?.unwrap_or(usual.max_misfit),
+            occluders: self.get("occluders")?.unwrap_or(usual.occluders),
+            colliders: self.get("colliders")?.unwrap_or(usual.colliders),
+        };
+        checked(options, PlaceOptions::check)
     }
 
     pub fn settings(&self) -> PyResult<Settings> {

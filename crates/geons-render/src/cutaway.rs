@@ -19,6 +19,8 @@ const THICKEST_WALL: f32 = 0.4;
 const FAR_OUTSIDE: f32 = 2.0;
 /// Where no ceiling was found, scraps of one may lie above this height.
 const LOWEST_LID: f32 = 2.1;
+/// Over found objects, the lid also takes what hangs above this height and by no wall, as lamps and beams do.
+const HEADROOM: f32 = 1.5;
 /// A wall is an outer one if the points behind it are under this share of those in front.
 const MOST_OUTSIDE: f32 = 0.25;
 
@@ -51,6 +53,7 @@ pub(crate) struct Cutaway {
     cuts: Vec<Cut>,
     /// A point of the floor, and its normal.
     floor: [Vec3; 2],
+    has_objects: bool,
 }
 
 struct Cut {
@@ -92,7 +95,11 @@ impl Cutaway {
             Cut { plane: plane.clone(), reach: if is_outer { Reach::Outside } else { Reach::Partition } }
         };
         let cuts = [Cut { plane: lid, reach: Reach::HalfSpace }].into_iter().chain(shell.into_iter().map(cut));
-        Some(Self { cuts: cuts.take(Cuts::BITS as usize).collect(), floor })
+        Some(Self {
+            cuts: cuts.take(Cuts::BITS as usize).collect(),
+            floor,
+            has_objects: exhibit.items.iter().any(|item| item.scan_from_box.is_some()),
+        })
     }
 
     /// For each cut, a point and a normal. The cut is made for a viewer on the side that the normal points away from.
@@ -108,10 +115,12 @@ impl Cutaway {
     /// The cuts that take a point away.
     #[inline]
     pub fn cuts_at(&self, position: Vec3) -> Cuts {
-        if self.floor[1].dot(position - self.floor[0]) < KERB {
+        let height = self.floor[1].dot(position - self.floor[0]);
+        if height < KERB {
             return 0;
         }
-        self.cuts.iter().enumerate().map(|(index, cut)| Cuts::from(cut.takes(position)) << index).sum()
+        let cuts = self.cuts.iter().enumerate().map(|(index, cut)| Cuts::from(cut.takes(position)) << index).sum();
+        if cuts == 0 && self.has_objects && height > HEADROOM { LID } else { cuts }
     }
 
     /// The cuts that take away most of these points, and so the whole of a thing that has them.

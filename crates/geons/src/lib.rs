@@ -65,7 +65,10 @@ pub use geons_learn as learn;
 pub use geons_papers as papers;
 #[cfg(feature = "vision")]
 pub use geons_photos as photos;
-pub use geons_place::{AssetRules, Axis, Closest, DressedObject, Follower, FreePlacement, Ground, PlaceOptions, Placement, Reason, Scaling, Unplaced};
+pub use geons_place::{
+    AssetRules, Axis, Closest, DressedObject, Follower, FreePlacement, Ground, PlaceOptions, Placement, Reason,
+    Scaling, Unplaced,
+};
 pub use geons_shapes as shapes;
 #[cfg(feature = "vision")]
 pub use geons_stereo as stereo;

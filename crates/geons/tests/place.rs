@@ -17,10 +17,14 @@ const FREE: AssetRules = AssetRules {
     up: None,
     front: None,
     scale: None,
+    tolerance: None,
+    on: None,
     min_scale: None,
     max_scale: None,
     unit: None,
 };
+
+const ELASTIC: AssetRules = AssetRules { scale: Some(Scaling::Stretch), ..FREE };
 
 fn place(capture: &Capture, assets: &[(&str, Mesh, AssetRules)]) -> Placements {
     let mut all = Assets::default();
@@ -84,15 +88,17 @@ fn each_asset_covers_the_object_of_its_shape_and_stands_on_the_table() {
 }
 
 #[test]
-fn a_sword_goes_on_the_bottle_however_it_lies_in_its_file_and_on_no_ball() {
+fn a_sword_that_may_be_thin_goes_on_the_bottle_however_it_lies_in_its_file_and_on_no_ball() {
+    let thin = AssetRules { tolerance: Some(1.0), ..FREE };
     let ball = || Mesh::ball(0.05).at(0.18, 0.05, 0.0);
     let things =
         vec![make("bottle", &mut Rng::with_seed(2)), ball(), Mesh::cuboid([0.16, 0.06, 0.1].into()).at(-0.2, 0.0, 0.0)];
     let capture = plain_view(things, 2);
     for (name, mesh) in [("sword.obj", sword()), ("sword.glb", exported(sword()))] {
-        assert_eq!(pairs(&place(&capture, &[(name, mesh, FREE)])), [(name, "bottle")]);
+        assert_eq!(pairs(&place(&capture, &[(name, mesh.clone(), thin)])), [(name, "bottle")]);
+        assert_eq!(place(&capture, &[(name, mesh, FREE)]).unplaced[0].reason, Reason::Size);
     }
-    let left = &place(&plain_view(vec![ball()], 2), &[("sword", sword(), FREE)]).unplaced[0];
+    let left = &place(&plain_view(vec![ball()], 2), &[("sword", sword(), thin)]).unplaced[0];
     assert!(left.reason == Reason::Shape && left.closest.unwrap().object == 0 && left.why.contains("ball 0"));
 }
 
@@ -124,7 +130,7 @@ fn a_category_overrides_the_shape_and_limits_on_scale_hold() {
     let placed = place(
         &capture,
         &[
-            ("Box/globe", Mesh::ball(1.0), FREE),
+            ("Box/globe", Mesh::ball(1.0), ELASTIC),
             ("mug/any", can(1.0, 2.0), FREE),
             ("can/true", exported(can(0.042, 0.125)), fixed),
             ("bowl/huge", make("bowl", &mut Rng::with_seed(1)), AssetRules { min_scale: Some(3.0), ..FREE }),
@@ -159,7 +165,11 @@ fn a_handle_or_a_given_front_goes_to_the_real_handle() {
 fn odd_assets_and_an_empty_table_are_no_trouble() {
     let sheet = Mesh { corners: vec![Vec3::ZERO, Vec3::X, Vec3::Z], triangles: vec![[0, 1, 2]] };
     let sized = |factor: f32| can(0.4, 1.2).transformed(Affine3A::from_scale(Vec3::splat(factor)));
-    let assets = [("box/sheet", sheet, FREE), ("can/speck", sized(1e-7), FREE), ("bowl/moon", sized(1e9), FREE)];
+    let assets = [
+        ("box/sheet", sheet, AssetRules { tolerance: Some(2.0), ..FREE }),
+        ("can/speck", sized(1e-7), FREE),
+        ("bowl/moon", sized(1e9), ELASTIC),
+    ];
     let placed = place(&three_things(1), &assets);
     assert_eq!(placed.placements.len(), 3);
     assert!(

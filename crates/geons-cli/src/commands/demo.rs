@@ -9,7 +9,7 @@ use crate::table::table;
 
 #[derive(clap::Args)]
 pub struct Demo {
-    /// The folder for its page, its picture and its GLB scene
+    /// The folder for its pages, pictures and GLB scenes
     #[arg(short, long, value_name = "DIR", default_value_os_t = DemoOptions::default().folder)]
     output: PathBuf,
 }
@@ -22,7 +22,8 @@ impl Demo {
         let [page, picture, scene] = demo.files.each_ref().map(|path| path.display());
         Ok(console.show(&demo, || {
             let (found, stages) = (summary(&demo.placements), table(["stage", "time"], stages));
-            format!("{found}\n{stages}\nwrote {picture} and {scene}\nopen {page} in a browser\n")
+            let (room, room_page) = (summary(&demo.room), demo.room_files[0].display());
+            format!("{found}\n{room}\n{stages}\nwrote {picture} and {scene}, and the same of the room\nopen {page} or {room_page} in a browser\n")
         })?)
     }
 }

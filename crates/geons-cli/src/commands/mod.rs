@@ -42,7 +42,7 @@ pub enum Command {
     Reproduce(papers::Reproduce),
     /// Make a cloud from a stereo pair
     Stereo(stereo::Stereo),
-    /// Simulate a table, learn its toys, find them and dress them
+    /// Simulate a table, learn its toys, find them and dress them; then dress a room
     Demo(demo::Demo),
     /// Put virtual objects on the real ones
     Place(place::Place),

@@ -62,7 +62,12 @@ pub fn summary(Placements { placements, on_surfaces, unplaced, notes, found, .. 
     let tables = [
         (!found.objects.is_empty())
             .then(|| table(["#", "object", "probability", "size", "asset", "misfit", "off by"], rows)),
-        (!on_surfaces.is_empty()).then(|| table(["on a free patch", "of surface"], on_surfaces.iter().map(|own| [own.asset.clone(), own.surface.to_string()]))),
+        (!on_surfaces.is_empty()).then(|| {
+            table(
+                ["on a free patch", "of surface"],
+                on_surfaces.iter().map(|own| [own.asset.clone(), own.surface.to_string()]),
+            )
+        }),
         (!unplaced.is_empty()).then(|| table(["not placed", "why"], reasons)),
         (unplaced.len() > SHOWN).then(|| format!("and {} more: --json lists all\n", unplaced.len() - SHOWN)),
         (!notes.is_empty()).then(|| table(["notes"], notes.iter().map(|note| [note.clone()]))),

@@ -63,7 +63,10 @@ impl Track {
                     .update_at(&frame, file.world_from_camera.map(Into::into))
                     .map_err(|cause| cause.in_file(&file.path))
             });
-            scans.push(Entry::of(&file.path, objects.map(|objects| Listed { objects: follower.dress(&tracker, objects) })));
+            scans.push(Entry::of(
+                &file.path,
+                objects.map(|objects| Listed { objects: follower.dress(&tracker, objects) }),
+            ));
             Ok(())
         })?;
         let report = Report { scans, unposed_frames };
@@ -76,7 +79,12 @@ impl Track {
 /// Each object as it was last reported, with the frames in which it was tracked.
 fn summary(Report { scans, unposed_frames }: &Report) -> String {
     let mut last = std::collections::BTreeMap::new();
-    for tracked in scans.iter().filter_map(|entry| entry.result.as_ref()).flat_map(|listed| &listed.objects).map(|own| &own.tracked) {
+    for tracked in scans
+        .iter()
+        .filter_map(|entry| entry.result.as_ref())
+        .flat_map(|listed| &listed.objects)
+        .map(|own| &own.tracked)
+    {
         let (latest, frames) = last.entry(tracked.id).or_insert((tracked, 0));
         (*latest, *frames) = (tracked, *frames + usize::from(tracked.state == State::Tracked));
     }

@@ -198,7 +198,8 @@ impl Find<'_> {
             object,
             Sighting {
                 points,
-                has_handle: false, is_furniture: false,
+                has_handle: false,
+                is_furniture: false,
                 support: None,
                 eye,
                 mesh: Some(PosedMesh { eye: eye.map(|eye| found.pose.inverse().transform_point3(eye)), ..self.mesh() }),

@@ -96,7 +96,14 @@ impl PartDetector {
         Located {
             object,
             evidence,
-            sighting: Sighting { points, has_handle: geometry == Geometry::Handled, is_furniture: false, support, eye, mesh: None },
+            sighting: Sighting {
+                points,
+                has_handle: geometry == Geometry::Handled,
+                is_furniture: false,
+                support,
+                eye,
+                mesh: None,
+            },
         }
     }
 

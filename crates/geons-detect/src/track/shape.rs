@@ -37,12 +37,7 @@ pub(super) struct Reading {
 
 impl Reading {
     /// Those of a found object, in its own frame: itself, and then its alternatives. `origin` is the scan's.
-    pub fn all_of(
-        model: &Detector,
-        found: &Object,
-        sighting: &Sighting,
-        origin: glam::DVec3,
-    ) -> Vec<Self> {
+    pub fn all_of(model: &Detector, found: &Object, sighting: &Sighting, origin: glam::DVec3) -> Vec<Self> {
         let object_from_scene = DAffine3::from_mat4(found.scene_from_object).inverse();
         let mut object = found.moved(object_from_scene);
         let others = object.alternatives.as_mut().map(std::mem::take).unwrap_or_default();
@@ -72,7 +67,8 @@ impl Reading {
         Self {
             object: self.object.moved(motion.as_daffine3()),
             shape: self.shape.clone(),
-            frame_from_shape: motion * self.frame_from_shape, ..*self
+            frame_from_shape: motion * self.frame_from_shape,
+            ..*self
         }
     }
 

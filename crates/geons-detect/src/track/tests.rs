@@ -77,8 +77,7 @@ fn a_small_cube_that_lies_in_a_noisy_table_does_not_hold_but_one_on_it_does() {
 
 fn look(category: &str, probability: f32) -> [Reading; 1] {
     let object = Object::unknown(probability, Default::default(), Default::default(), SIZE, Symmetry::Box);
-    let (object, shape) =
-        (Object { category: Some(category.into()), ..object }, Shape::Unknown.into());
+    let (object, shape) = (Object { category: Some(category.into()), ..object }, Shape::Unknown.into());
     [Reading { object, shape, has_handle: false, is_furniture: false, frame_from_shape: Affine3A::IDENTITY }]
 }
 

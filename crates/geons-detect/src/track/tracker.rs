@@ -134,8 +134,7 @@ impl<M: Deref<Target: AsRef<Detector>>> Tracker<M> {
         // A look that falls a little short of the least probability is still no miss.
         let min_probability = self.options.min_probability.min(FindOptions::default().min_probability);
         let options = FindOptions { up, min_probability, explain: false, ..self.options.clone() };
-        let survey =
-            Survey::start(self.detector(), frame, &now.frame, now.world_from_scan, options, self.frames == 0);
+        let survey = Survey::start(self.detector(), frame, &now.frame, now.world_from_scan, options, self.frames == 0);
         self.tracks.iter_mut().for_each(|track| track.at_look = track.motion);
         (self.next_survey, self.survey) = (self.frames + survey.period(), Some(survey));
     }

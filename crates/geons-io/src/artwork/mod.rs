@@ -56,7 +56,8 @@ impl Artwork {
 
     /// Measures its positions from `center`, and then turns them. `origin` becomes zero.
     pub fn reframe(&mut self, center: Vec3, turn: Quat) {
-        let motion = DAffine3::from_quat(turn.as_dquat().normalize()) * DAffine3::from_translation(-self.origin - center.as_dvec3());
+        let motion = DAffine3::from_quat(turn.as_dquat().normalize())
+            * DAffine3::from_translation(-self.origin - center.as_dvec3());
         self.rig.iter_mut().for_each(|rig| rig.frame_from_file = motion * rig.frame_from_file);
         self.origin = DVec3::ZERO;
         for piece in &mut self.pieces {

@@ -91,6 +91,7 @@ fn recut_if_concave(fan: &mut [[u32; 3]], positions: &Positions) {
 pub fn polygon_mesh(corners: &[glam::DVec3]) -> crate::Mesh {
     let mut faces = Faces::default();
     _ = faces.add_polygon(&(0..corners.len() as u32).collect::<Vec<_>>());
-    let contents = faces.join(Contents { positions: crate::Positions::Double(corners.to_vec()), ..Contents::default() });
+    let contents =
+        faces.join(Contents { positions: crate::Positions::Double(corners.to_vec()), ..Contents::default() });
     crate::Mesh { corners: corners.iter().map(|corner| corner.as_vec3()).collect(), triangles: contents.triangles }
 }

@@ -112,7 +112,8 @@ pub(crate) fn uncommented(line: &[u8]) -> &[u8] {
 /// The same for an OBJ or MTL statement. In one that gives a name, only a `#` that stands alone starts a comment: 3ds Max
 /// writes names such as `Material_#25` and `Material #25`.
 pub(crate) fn statement_of(line: &[u8]) -> &[u8] {
-    let is_named = |word: &[u8]| [&b"usemtl"[..], b"newmtl", b"mtllib", b"map_"].iter().any(|keyword| word.starts_with(keyword));
+    let is_named =
+        |word: &[u8]| [&b"usemtl"[..], b"newmtl", b"mtllib", b"map_"].iter().any(|keyword| word.starts_with(keyword));
     if !is_named(line.trim_ascii_start()) {
         return uncommented(line);
     }

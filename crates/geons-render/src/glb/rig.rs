@@ -15,7 +15,8 @@ impl Document {
     /// Gives the node over all the rig's own. Its meshes and their data are added once, and the rest each time, so that
     /// each copy can move by itself.
     pub(super) fn add_rig(&mut self, rig: &Rig, artwork: &Arc<Artwork>) -> usize {
-        let mut indices = self.rigs.get(&Arc::as_ptr(artwork)).cloned().unwrap_or_else(|| self.add_meshes(rig, artwork));
+        let mut indices =
+            self.rigs.get(&Arc::as_ptr(artwork)).cloned().unwrap_or_else(|| self.add_meshes(rig, artwork));
         self.rigs.insert(Arc::as_ptr(artwork), indices.clone());
         self.copy(rig, &["nodes", "skins", "animations"], &mut indices);
         let (_, rotation, translation) = rig.frame_from_file.to_scale_rotation_translation();
@@ -51,8 +52,12 @@ impl Document {
             let first = self.lists.get(name).map_or(0, Vec::len);
             indices.insert(name, (first..first + rig.lists[name].len()).collect());
         }
-        for (name, mut entry) in names.iter().flat_map(|&name| rig.lists[name].iter().map(move |entry| (name, entry.clone()))) {
-            Rig::references(name, &mut entry, &mut |list, index| *index = indices[list][index.as_u64().unwrap_or(0) as usize].into());
+        for (name, mut entry) in
+            names.iter().flat_map(|&name| rig.lists[name].iter().map(move |entry| (name, entry.clone())))
+        {
+            Rig::references(name, &mut entry, &mut |list, index| {
+                *index = indices[list][index.as_u64().unwrap_or(0) as usize].into()
+            });
             self.push(name, entry);
         }
     }

@@ -1,31 +1,16 @@
 //! The demo's virtual objects, in centimetres. They have no category: their shapes alone decide where they go.
 
-use std::f32::consts::{FRAC_PI_2, PI, TAU};
+use std::f32::consts::{FRAC_PI_2, PI};
 
 use geons_error::Result;
-use geons_io::{Artwork, Material, Mesh};
+use geons_io::Mesh;
 use geons_place::{AssetRules, Axis, Scaling};
-use glam::{Affine3A, Quat, Vec2, Vec3};
+use glam::{Quat, Vec2};
 
+use super::parts::*;
 use crate::assets::Assets;
 
-/// A mesh and its sRGB colour.
-type Part = (Mesh, [u8; 3]);
-
-const WHITE: [u8; 3] = [250, 248, 240];
-const BLACK: [u8; 3] = [44, 52, 74];
-const RED: [u8; 3] = [226, 62, 58];
-const ORANGE: [u8; 3] = [255, 146, 40];
-const GOLD: [u8; 3] = [250, 200, 70];
-const TEAL: [u8; 3] = [36, 170, 170];
-const BLUE: [u8; 3] = [62, 120, 226];
-const OAK: [u8; 3] = [146, 84, 44];
-const STONE: [u8; 3] = [164, 172, 190];
-/// Round a turned part.
-const SIDES: u32 = 48;
-
 pub(super) fn assets() -> Result<Assets> {
-    let mut assets = Assets::default();
     let upright = AssetRules { up: Some(Axis::Y), ..AssetRules::default() };
     let all = [
         ("balloon", balloon(), upright),
@@ -35,11 +20,7 @@ pub(super) fn assets() -> Result<Assets> {
         ("ring", vec![(ring(4.0, 0.7), GOLD)], upright),
         ("tower", tower(), AssetRules { scale: Some(Scaling::Stretch), ..upright }),
     ];
-    for (name, parts, rules) in all {
-        let paint = |artwork: Artwork, (mesh, color): Part| artwork.with(mesh.into(), Material::plain(color));
-        assets.add(name, parts.into_iter().fold(Artwork::default(), paint), rules)?;
-    }
-    Ok(assets)
+    assets_of(all)
 }
 
 fn balloon() -> Vec<Part> {
@@ -124,35 +105,4 @@ fn tower() -> Vec<Part> {
     }
     parts.push((oval(1.0, 2.4, 0.5).at(0.0, 2.7, 2.75), OAK));
     parts
-}
-
-fn turned(outline: &[[f32; 2]]) -> Mesh {
-    Mesh::prism(outline, SIDES, 0.0)
-}
-
-fn block(x: f32, y: f32, z: f32) -> Mesh {
-    Mesh::cuboid(Vec3::new(x, y, z))
-}
-
-fn oval(x: f32, y: f32, z: f32) -> Mesh {
-    Mesh::ball(1.0).transformed(Affine3A::from_scale(Vec3::new(x, y, z)))
-}
-
-/// About +Y.
-fn ring(radius: f32, tube: f32) -> Mesh {
-    let section = (0..=12).map(|step| Vec2::from_angle(TAU * step as f32 / 12.0) * tube + Vec2::X * radius);
-    turned(&section.map(Into::into).collect::<Vec<_>>())
-}
-
-/// A turned mesh cut into `count` upright strips, which take turns at `colors`.
-fn staves(mesh: Mesh, count: usize, colors: &[[u8; 3]]) -> Vec<Part> {
-    let color_of = |triangle: &[u32; 3]| {
-        let middle: Vec3 = triangle.iter().map(|&corner| mesh.corners[corner as usize]).sum();
-        ((middle.z.atan2(middle.x) + PI) / TAU * count as f32) as usize % colors.len()
-    };
-    let strips = |(index, &color): (usize, &[u8; 3])| {
-        let triangles = mesh.triangles.iter().copied().filter(|triangle| color_of(triangle) == index).collect();
-        (Mesh { corners: mesh.corners.clone(), triangles }, color)
-    };
-    colors.iter().enumerate().map(strips).collect()
 }

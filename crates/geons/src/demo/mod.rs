@@ -1,6 +1,8 @@
-//! The whole pipeline on a simulated table, with no file to start from.
+//! The whole pipeline on a simulated table and a simulated room, with no file to start from.
 
 mod costumes;
+mod parts;
+mod room;
 mod run;
 mod table;
 

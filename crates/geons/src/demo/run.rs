@@ -12,15 +12,15 @@ use geons_surface::Control;
 use geons_train::{Examples, TrainOptions};
 use serde::Serialize;
 
-use super::{costumes, table};
+use super::{costumes, room, table};
 use crate::assets::Placements;
-use crate::model::train;
+use crate::model::{Model, train};
 use crate::output::{Findings, Output};
 
 /// Of each toy. The ones on the table are others.
 const EXAMPLES: usize = 8;
 /// Far fewer than training would choose, but enough for a tidy table.
-const SCENES: usize = 120;
+const SCENES: usize = 80;
 
 /// Settings of the demo.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,10 +43,14 @@ pub struct Demo {
     /// The toys, and the virtual objects on them.
     #[serde(flatten)]
     pub placements: Placements,
+    /// The furniture of a room, and the virtual objects in that.
+    pub room: Placements,
     /// In order.
     pub stages: Vec<Stage>,
     /// The page, the picture and the GLB scene.
     pub files: [PathBuf; 3],
+    /// The same of the room.
+    pub room_files: [PathBuf; 3],
 }
 
 /// One step of the demo.
@@ -59,6 +63,7 @@ pub struct Stage {
 }
 
 /// Simulates a table with five toys, learns their kinds, finds them, dresses them by shape, and writes the result.
+/// Then it dresses a simulated room with the built-in model.
 pub fn demo(options: &DemoOptions, control: &Control) -> Result<Demo> {
     let DemoOptions { ref folder, seed } = *options;
     std::fs::create_dir_all(folder).map_err(|cause| Error::Io { path: folder.clone(), cause })?;
@@ -91,7 +96,16 @@ pub fn demo(options: &DemoOptions, control: &Control) -> Result<Demo> {
     save_picture(&placements, &scan, &files[1])?;
     output.save(&files[2])?;
     finished("draw and write");
-    Ok(Demo { placements, stages, files })
+
+    let (scan, options) = (
+        room::scan(),
+        PlaceOptions { find: FindOptions { seed, ..FindOptions::default() }, ..PlaceOptions::default() },
+    );
+    let room = Model::built_in()?.place(&scan, &room::assets()?, &options, control)?;
+    let room_files = ["room.html", "room.png", "room.glb"].map(|name| folder.join(name));
+    room_files.iter().try_for_each(|path| Output::placements(&room, &scan, "A living room").save(path))?;
+    finished("dress a room, and draw it");
+    Ok(Demo { placements, room, stages, files, room_files })
 }
 
 /// What the search saw and found, beside the photo with the virtual objects in it.

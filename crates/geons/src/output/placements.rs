@@ -27,7 +27,13 @@ impl Findings for Placements {
                 table.serialize((cell(file), cell(asset), object, category, misfit, fit_error, rows, ""))?;
             }
             for FreePlacement { asset, scene_from_asset, .. } in &self.on_surfaces {
-                table.serialize((cell(file), cell(asset), [""; 4], [0, 1, 2].map(|row| scene_from_asset.row(row)), ""))?;
+                table.serialize((
+                    cell(file),
+                    cell(asset),
+                    [""; 4],
+                    [0, 1, 2].map(|row| scene_from_asset.row(row)),
+                    "",
+                ))?;
             }
             let unplaced = |Unplaced { asset, why, .. }: &Unplaced| (cell(file), cell(asset), [""; 16], cell(why));
             self.unplaced.iter().try_for_each(|asset| table.serialize(unplaced(asset)))

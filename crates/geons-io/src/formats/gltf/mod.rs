@@ -48,8 +48,11 @@ impl<'a> File<'a> {
         let (json, binary) = buffers::chunks(bytes)?;
         let document: Document =
             serde_json::from_str(&decode(json)).map_err(|cause| Error::new(format!("invalid glTF 2: {cause}")))?;
-        let harmless =
-            |name: &str| ["materials", "texture", "lights", "mesh_quantization", "gpu_instancing"].iter().any(|part| name.contains(part));
+        let harmless = |name: &str| {
+            ["materials", "texture", "lights", "mesh_quantization", "gpu_instancing"]
+                .iter()
+                .any(|part| name.contains(part))
+        };
         if let Some(name) = document.extensions_required.iter().find(|name| !harmless(name)) {
             return Err(Error::new(format!("it needs the extension {}, which is not read", quoted(name)))
                 .advise("Export it again without Draco or meshopt compression."));
@@ -72,7 +75,12 @@ impl<'a> File<'a> {
 
     /// `scene_from_mesh` for each of a primitive's vertices, or one for all.
     fn poses(&self, primitive: &Primitive, placing: &Placing) -> Result<Vec<DAffine3>> {
-        let count = primitive.attributes.position.map(|accessor| self.values(accessor, 3)).transpose()?.map_or(0, |own| own.count);
+        let count = primitive
+            .attributes
+            .position
+            .map(|accessor| self.values(accessor, 3))
+            .transpose()?
+            .map_or(0, |own| own.count);
         placing.of_vertices(primitive, count.max(1), &self.document, &self.buffers)
     }
 
@@ -140,7 +148,10 @@ impl Whole {
         )?;
         if let Some(normals) = vectors(primitive.attributes.normal)?.filter(|normals| normals.count == count) {
             let turns: Vec<_> = poses.iter().map(|pose| pose.matrix3.inverse().transpose()).collect();
-            append(&mut self.normals, &tabulate(count, |index| (of_vertex(&turns, index) * normals.vector(index)).normalize().as_vec3())?)?;
+            append(
+                &mut self.normals,
+                &tabulate(count, |index| (of_vertex(&turns, index) * normals.vector(index)).normalize().as_vec3())?,
+            )?;
         }
         if let Some(colors) = vectors(primitive.attributes.color_0)?.filter(|colors| colors.count == count) {
             append(

@@ -47,7 +47,11 @@ pub(super) fn instances(document: &Document, buffers: &[Buffer]) -> Result<Vec<(
             let placing = skins[index].take().map_or_else(|| joints(skin, &poses, document, buffers), Ok)?;
             instances.push((mesh, skins[index].insert(placing).clone()));
         } else if let Some(instancing) = &node.extensions.instancing {
-            instances.extend(copies(instancing, document, buffers)?.map(|copy| (mesh, Placing::Whole(scene_from_node * copy))).take(MOST_INSTANCES + 1));
+            instances.extend(
+                copies(instancing, document, buffers)?
+                    .map(|copy| (mesh, Placing::Whole(scene_from_node * copy)))
+                    .take(MOST_INSTANCES + 1),
+            );
         } else {
             instances.push((mesh, Placing::Whole(scene_from_node)));
         }
@@ -65,7 +69,11 @@ fn parent_from_node(node: &Node) -> DAffine3 {
 
 fn composed(scale: Option<[f64; 3]>, rotation: Option<[f64; 4]>, translation: Option<[f64; 3]>) -> DAffine3 {
     let rotation = rotation.map_or(DQuat::IDENTITY, |rotation| DQuat::from_array(rotation).normalize());
-    DAffine3::from_scale_rotation_translation(scale.map_or(DVec3::ONE, DVec3::from), rotation, translation.unwrap_or_default().into())
+    DAffine3::from_scale_rotation_translation(
+        scale.map_or(DVec3::ONE, DVec3::from),
+        rotation,
+        translation.unwrap_or_default().into(),
+    )
 }
 
 /// `poses` has `scene_from_node` for each node in the scene.
@@ -76,14 +84,22 @@ fn joints(skin: &Skin, poses: &[Option<DAffine3>], document: &Document, buffers:
     }
     let joint = |(index, &node): (usize, &usize)| {
         let Some(pose) = item(poses, node, "node")? else { bail!("node {node} is a joint, but not in the scene") };
-        Ok(binds.as_ref().map_or(*pose, |binds| *pose * DAffine3::from_mat4(DMat4::from_cols_array(&binds.array(index)))))
+        Ok(binds
+            .as_ref()
+            .map_or(*pose, |binds| *pose * DAffine3::from_mat4(DMat4::from_cols_array(&binds.array(index)))))
     };
     Ok(Placing::Skinned(skin.joints.iter().enumerate().map(joint).collect::<Result<_>>()?))
 }
 
 /// Each one's `node_from_mesh`.
-fn copies<'a>(instancing: &Instancing, document: &Document, buffers: &'a [Buffer]) -> Result<impl Iterator<Item = DAffine3> + use<'a>> {
-    let values = |name: &str, components| instancing.attributes.get(name).map(|&own| Values::of(document, buffers, own, components)).transpose();
+fn copies<'a>(
+    instancing: &Instancing,
+    document: &Document,
+    buffers: &'a [Buffer],
+) -> Result<impl Iterator<Item = DAffine3> + use<'a>> {
+    let values = |name: &str, components| {
+        instancing.attributes.get(name).map(|&own| Values::of(document, buffers, own, components)).transpose()
+    };
     let (scales, rotations, shifts) = (values("SCALE", 3)?, values("ROTATION", 4)?, values("TRANSLATION", 3)?);
     let count = [&scales, &rotations, &shifts].into_iter().flatten().map(|own| own.count).min().unwrap_or(1);
     Ok((0..count).map(move |index| {
@@ -94,7 +110,13 @@ fn copies<'a>(instancing: &Instancing, document: &Document, buffers: &'a [Buffer
 
 impl Placing {
     /// `scene_from_mesh` for each of a primitive's `count` vertices, or one for all.
-    pub fn of_vertices(&self, primitive: &Primitive, count: usize, document: &Document, buffers: &[Buffer]) -> Result<Vec<DAffine3>> {
+    pub fn of_vertices(
+        &self,
+        primitive: &Primitive,
+        count: usize,
+        document: &Document,
+        buffers: &[Buffer],
+    ) -> Result<Vec<DAffine3>> {
         let (attributes, joints) = match self {
             Self::Whole(scene_from_mesh) => return Ok(vec![*scene_from_mesh]),
             Self::Skinned(joints) => (&primitive.attributes, joints),
@@ -102,15 +124,19 @@ impl Placing {
         let sets = [attributes.joints_0.zip(attributes.weights_0), attributes.joints_1.zip(attributes.weights_1)];
         let mut sums = limits::tabulate(count, |_| DMat4::ZERO)?;
         for (indices, weights) in sets.into_iter().flatten() {
-            let (indices, weights) = (Values::of(document, buffers, indices, 4)?, Values::of(document, buffers, weights, 4)?);
+            let (indices, weights) =
+                (Values::of(document, buffers, indices, 4)?, Values::of(document, buffers, weights, 4)?);
             for (vertex, sum) in sums.iter_mut().enumerate().take(indices.count.min(weights.count)) {
-                for (joint, weight) in indices.array::<4>(vertex).into_iter().zip(weights.array::<4>(vertex)).filter(|own| own.1 > 0.0) {
+                for (joint, weight) in
+                    indices.array::<4>(vertex).into_iter().zip(weights.array::<4>(vertex)).filter(|own| own.1 > 0.0)
+                {
                     *sum += DMat4::from(*item(joints, joint as usize, "joint")?) * weight;
                 }
             }
         }
         // The last element is the sum of the weights. A vertex that has none stays where it is.
-        let normalised = |sum: DMat4| if sum.w_axis.w > 0.0 { DAffine3::from_mat4(sum / sum.w_axis.w) } else { DAffine3::IDENTITY };
+        let normalised =
+            |sum: DMat4| if sum.w_axis.w > 0.0 { DAffine3::from_mat4(sum / sum.w_axis.w) } else { DAffine3::IDENTITY };
         Ok(sums.into_iter().map(normalised).collect())
     }
 }

@@ -31,7 +31,9 @@ pub(super) fn of(bytes: &[u8], file: &File) -> Result<Option<Rig>> {
     rig.drop_extras();
     let mut references = Vec::new();
     for (name, entries) in &mut rig.lists {
-        entries.iter_mut().for_each(|entry| Rig::references(name, entry, &mut |list, index| references.push((list, index.as_u64()))));
+        entries
+            .iter_mut()
+            .for_each(|entry| Rig::references(name, entry, &mut |list, index| references.push((list, index.as_u64()))));
     }
     for (list, index) in references {
         let count = if list == "materials" { rig.materials.len() } else { rig.lists[list].len() };
@@ -40,7 +42,9 @@ pub(super) fn of(bytes: &[u8], file: &File) -> Result<Option<Rig>> {
         };
         if list == "bufferViews" && rig.data[index].is_none() {
             let bytes = buffers::view(document, &file.buffers, index)?;
-            rig.data[index] = Some(bytes.ok_or_else(|| Error::cut_short(format!("buffer view {index} reaches past its data")))?.into());
+            rig.data[index] = Some(
+                bytes.ok_or_else(|| Error::cut_short(format!("buffer view {index} reaches past its data")))?.into(),
+            );
         }
     }
     Ok(Some(rig))
