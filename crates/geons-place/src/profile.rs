@@ -36,12 +36,12 @@ impl Profile {
         let cells: Vec<(Vec2, f32)> = (0..).map(place).zip(tops).filter(|cell| cell.1 > f32::MIN).collect();
         // The rim has arms, a back, and sides that a sensor rounds off.
         let inner = cells.iter().filter(|cell| cell.0.abs().max_element() < 0.4).map(|cell| cell.1);
-        let level = median(inner).or(median(cells.iter().map(|cell| cell.1)))?.clamp(0.05, 1.0);
+        let level = median(inner.clone()).or(median(cells.iter().map(|cell| cell.1)))?.clamp(0.05, 1.0);
 
         let rise: Vec2 =
             cells.iter().filter(|cell| cell.1 > level + RAISED).map(|cell| cell.0 * (cell.1 - level)).sum();
         let front = (rise.length() > 0.3).then(|| snapped(-Vec3::new(rise.x, 0.0, rise.y), 0.0));
-        let is_flat = 2 * cells.iter().filter(|cell| (cell.1 - level).abs() < FLAT).count() > cells.len();
+        let is_flat = 4 * inner.clone().filter(|top| (top - level).abs() < FLAT).count() >= 3 * inner.count().max(1);
         let has_legs = [0, 2]
             .into_iter()
             .any(|axis| gaps(points.iter().map(|point| Vec2::new(point[axis], point.y / level))) > GAPS);

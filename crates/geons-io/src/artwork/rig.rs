@@ -8,7 +8,6 @@ use serde_json::Value;
 
 use super::Material;
 
-const INSTANCING: &str = "EXT_mesh_gpu_instancing";
 /// For each list: where its entries hold an index, and into which list. `*` stands for every element or value.
 const REFERENCES: [(&str, &str, &str); 17] = [
     ("accessors", "bufferView", "bufferViews"),
@@ -56,24 +55,6 @@ impl Rig {
         for (_, path, list) in REFERENCES.into_iter().filter(|own| own.0 == name) {
             each_at(entry, &path.split('/').collect::<Vec<_>>(), &mut |index| visit(list, index));
         }
-    }
-
-    /// Drops cameras, and extensions other than instancing, which refer to lists that are not kept.
-    pub(crate) fn drop_extras(&mut self) {
-        let strip = &mut |entry: &mut Value| {
-            let Some(fields) = entry.as_object_mut() else { return };
-            fields.remove("camera");
-            let instancing = fields.remove("extensions").and_then(|mut all| Some(all.get_mut(INSTANCING)?.take()));
-            fields.extend(instancing.map(|own| ("extensions".into(), serde_json::json!({INSTANCING: own}))));
-        };
-        for entry in self.lists.values_mut().flatten() {
-            [&[][..], &["primitives", "*"]].into_iter().for_each(|path| each_at(entry, path, strip));
-            if let Some(Value::Array(channels)) = entry.get_mut("channels") {
-                channels.retain(|channel| channel["target"].get("node").is_some());
-            }
-        }
-        let has_channels = |own: &Value| own["channels"].as_array().is_some_and(|channels| !channels.is_empty());
-        self.lists.entry("animations").or_default().retain(has_channels);
     }
 }
 

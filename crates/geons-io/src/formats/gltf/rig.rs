@@ -8,6 +8,8 @@ use crate::artwork::{Material, Rig};
 use crate::error::{Error, Result, bail};
 use crate::formats::lines::decode;
 
+const INSTANCING: &str = "EXT_mesh_gpu_instancing";
+
 /// `None` unless the file has a scene, and a skin or an animation.
 pub(super) fn of(bytes: &[u8], file: &File) -> Result<Option<Rig>> {
     let document = &file.document;
@@ -28,7 +30,7 @@ pub(super) fn of(bytes: &[u8], file: &File) -> Result<Option<Rig>> {
         is_quantized: document.extensions_required.iter().any(|name| name == "KHR_mesh_quantization"),
         frame_from_file: DAffine3::IDENTITY,
     };
-    rig.drop_extras();
+    drop_extras(&mut rig);
     let mut references = Vec::new();
     for (name, entries) in &mut rig.lists {
         entries
@@ -48,4 +50,23 @@ pub(super) fn of(bytes: &[u8], file: &File) -> Result<Option<Rig>> {
         }
     }
     Ok(Some(rig))
+}
+
+/// Drops cameras, and extensions other than instancing, which refer to lists that are not kept.
+fn drop_extras(rig: &mut Rig) {
+    let strip = |entry: &mut Value| {
+        let Some(fields) = entry.as_object_mut() else { return };
+        fields.remove("camera");
+        let instancing = fields.remove("extensions").and_then(|mut all| Some(all.get_mut(INSTANCING)?.take()));
+        fields.extend(instancing.map(|own| ("extensions".into(), serde_json::json!({INSTANCING: own}))));
+    };
+    for entry in rig.lists.values_mut().flatten() {
+        strip(entry);
+        entry.get_mut("primitives").and_then(Value::as_array_mut).into_iter().flatten().for_each(strip);
+        if let Some(Value::Array(channels)) = entry.get_mut("channels") {
+            channels.retain(|channel| channel["target"].get("node").is_some());
+        }
+    }
+    let has_channels = |own: &Value| own["channels"].as_array().is_some_and(|channels| !channels.is_empty());
+    rig.lists.entry("animations").or_default().retain(has_channels);
 }
