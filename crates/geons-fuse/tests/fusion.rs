@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use geons_error::Error;
 use geons_fuse::{FuseOptions, Fusion};
-use geons_scan::Scan;
+use geons_scan::{Camera, Grid, Lens, Scan, Unit};
 use geons_sim::{Mesh, Scene, Sensor};
 use geons_surface::View;
 use glam::{DMat4, DVec3, Mat4, Quat, Vec3, vec3};
@@ -156,4 +156,28 @@ fn the_result_is_the_same_on_any_number_of_threads() {
         rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| round_the_box(8, 0.3).scan())
     };
     assert!(on(1) == on(3));
+}
+
+#[test]
+fn a_frame_through_a_lens_or_of_a_thin_pole_keeps_its_points() {
+    let points = |width: usize, k1: f64, is_seen: fn(usize) -> bool| {
+        let (size, focal) = (Grid { width, height: width * 9 / 16 }, width as f64 * 0.7);
+        let lens = Lens::named("", &[k1, 0.0, 0.0, 0.0]).unwrap();
+        let camera = Camera {
+            fx: focal,
+            fy: focal,
+            cx: width as f64 / 2.0,
+            cy: size.height as f64 / 2.0,
+            lens,
+            ..Camera::default()
+        };
+        let depths = (0..width * size.height).map(|pixel| 2.0 * f32::from(is_seen(pixel % width))).collect();
+        let mut fusion = Fusion::default();
+        fusion.add(&Scan::from_depth(size, depths, Unit::Metre, &camera).unwrap(), DMat4::IDENTITY).unwrap();
+        fusion.surfels()
+    };
+    for width in [640, 1280, 1920] {
+        assert!(4 * points(width, 0.05, |_| true) > points(width, 0.0, |_| true), "{width}");
+    }
+    assert!(points(640, 0.0, |column| (311..330).contains(&column)) > 1500);
 }

@@ -7,6 +7,7 @@ use geons_scan::Scan;
 use geons_surface::Control;
 use glam::{DAffine3, DVec3, Quat, Vec3};
 
+use crate::axes::{from_y, snapped};
 use crate::hull::Hull;
 use crate::profile::Profile;
 use crate::rules::AssetRules;
@@ -153,15 +154,4 @@ fn bounds(mesh: &Scan, turn: Quat) -> (Vec3, Vec3) {
     let turned = mesh.points.iter().map(|&position| turn * position);
     let (low, high) = turned.fold((Vec3::INFINITY, Vec3::NEG_INFINITY), |(low, high), p| (low.min(p), high.max(p)));
     (turn.inverse() * low.midpoint(high), (high - low).max(Vec3::splat(0.002 * (high - low).max_element())))
-}
-
-/// A rotation that takes +Y to the axis `up`, and axes to axes.
-pub(crate) fn from_y(up: Vec3) -> Quat {
-    rotation_from_axes(if up.x == 0.0 { Vec3::X } else { Vec3::Z }, up)
-}
-
-/// The nearest axis, if the cosine to it is above `least`.
-pub(crate) fn snapped(direction: Vec3, least: f32) -> Vec3 {
-    let axis = direction.abs().max_position();
-    if direction[axis].abs() > least { Vec3::AXES[axis] * direction[axis].signum() } else { direction }
 }

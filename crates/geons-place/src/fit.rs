@@ -6,7 +6,8 @@ use geons_detect::Symmetry;
 use geons_detect::object_frame::Geometry;
 use glam::{Affine3A, Quat, Vec3};
 
-use crate::asset::{Asset, OTHER_WAY, from_y};
+use crate::asset::{Asset, OTHER_WAY};
+use crate::axes::from_y;
 use crate::placement::Posed;
 use crate::rules::Scaling;
 use crate::scaling::allowed;

@@ -6,6 +6,7 @@ use geons_surface::statistics::quantile;
 use glam::{Affine3A, Quat, USizeVec2, Vec2, Vec3};
 
 use crate::asset::Asset;
+use crate::axes::snapped;
 use crate::clearance::Sheet;
 use crate::placement::Posed;
 use crate::rules::Ground;
@@ -17,22 +18,20 @@ const CELLS_ALONG_ASSET: f32 = 5.0;
 /// The boxes of objects and of assets, each as the cube from −½ to ½ in the scan.
 pub(crate) type Obstacles = Vec<Affine3A>;
 
-/// The index of the surface with the roomiest free patch for `asset` at its own size, and its pose on that.
+/// The index of the surface with the roomiest free patch for `asset` at its own size, its pose on that, and
+/// the obstacle that it then is. That reaches through the surface's plane, however thin the asset and warped the surface.
 pub(crate) fn free_patch<Look>(
     asset: &Asset,
     ground: Ground,
     found: &Objects,
     obstacles: &Obstacles,
     look: Look,
-) -> Option<(usize, Posed<Look>)> {
+) -> Option<(usize, Posed<Look>, Affine3A)> {
     let [least, most] = asset.rules.limits();
     let scale = (asset.rules.unit.unwrap_or_default().metres() as f32).clamp(least, most) / found.metres_per_length;
     let (up, front) = (
         asset.ups[0].0,
-        crate::asset::snapped(
-            asset.front.reject_from(asset.ups[0].0).normalize_or(asset.ups[0].0.any_orthonormal_vector()),
-            0.0,
-        ),
+        snapped(asset.front.reject_from(asset.ups[0].0).normalize_or(asset.ups[0].0.any_orthonormal_vector()), 0.0),
     );
     // In a sheet's frame it hangs with its front along +Z, or stands with its up along +Z and its front along −Y.
     let (kind, sheet_from_own) = match ground {
@@ -55,7 +54,12 @@ pub(crate) fn free_patch<Look>(
         .filter(|own| (own.truncate() - place).abs().cmplt(size.truncate() / 2.0).all() && own.z.abs() < 2.0 * warp);
     let base = quantile(&mut under.map(|own| own.z).collect::<Vec<_>>(), 0.8).unwrap_or(0.0);
     let position = sheet.scan_from_sheet.transform_point3(place.extend(base + size.z / 2.0));
-    Some((index, Posed { look, scale: Vec3::splat(scale), rotation, position }))
+    let cube = Affine3A::from_scale_rotation_translation(
+        size + 4.0 * warp * Vec3::Z,
+        Quat::IDENTITY,
+        place.extend(size.z / 2.0),
+    );
+    Some((index, Posed { look, scale: Vec3::splat(scale), rotation, position }, sheet.scan_from_sheet * cube))
 }
 
 /// A surface as a grid of cells.

@@ -4,6 +4,7 @@
 
 mod asset;
 mod assignment;
+mod axes;
 mod clearance;
 mod fit;
 mod follower;

@@ -17,6 +17,9 @@ use crate::pairing::{Offers, Unplaced, choose_apart};
 use crate::placement::{FreePlacement, Placement, Posed};
 use crate::stand_in::StandIn;
 
+/// Of one asset, on free patches.
+const MOST_FREE_COPIES: usize = 100;
+
 /// Settings of placing.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PlaceOptions {
@@ -122,9 +125,9 @@ pub fn place<Look: Clone + Sync>(
     let (mut on_surfaces, mut unplaced) = (Vec::new(), Vec::new());
     for index in left {
         let ((asset, look), before) = (&assets[index], on_surfaces.len());
-        for _ in 0..asset.rules.count.unwrap_or(1) {
+        for _ in 0..asset.rules.count.unwrap_or(1).min(MOST_FREE_COPIES) {
             control.report("finding free patches", 0, 1)?;
-            let Some((surface, own)) =
+            let Some((surface, own, obstacle)) =
                 asset.rules.on.and_then(|on| free_patch(asset, on, &found, &obstacles, look.clone()))
             else {
                 break;
@@ -134,7 +137,7 @@ pub fn place<Look: Clone + Sync>(
                 surface,
                 scene_from_asset: scene_from_asset(asset, &own),
             });
-            obstacles.push(cube(asset, &own));
+            obstacles.push(obstacle);
             posed.push(own);
         }
         unplaced.extend(

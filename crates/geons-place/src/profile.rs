@@ -3,7 +3,7 @@
 use geons_surface::statistics::median;
 use glam::{USizeVec2, Vec2, Vec3, Vec3Swizzles};
 
-use crate::asset::snapped;
+use crate::axes::snapped;
 
 /// Cells along each side of its footprint, and of its outline from the side.
 const CELLS: usize = 6;

@@ -6,7 +6,7 @@ use geons_shapes::OrientedPoint;
 use geons_surface::statistics::{quantile, spread};
 use glam::{Affine3A, DVec3, Quat, Vec3};
 
-use crate::asset::snapped;
+use crate::axes::snapped;
 use crate::profile::Profile;
 
 const POINTS: usize = 160;

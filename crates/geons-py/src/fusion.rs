@@ -94,7 +94,7 @@ impl Frames {
             files: std::path::absolute(&file.path).into_iter().collect(),
             ..scan.into()
         };
-        Ok((scan, rows.map(|rows| to_numpy(py, &[4, 4], rows.into_iter())).transpose()?))
+        Ok((scan, rows.map(|rows| to_numpy(py, &[4, 4], rows)).transpose()?))
     }
 
     fn __iter__<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {

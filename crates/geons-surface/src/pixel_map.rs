@@ -6,10 +6,11 @@ use glam::{Vec2, Vec3, Vec3A};
 use crate::statistics::{median, spread};
 use crate::{Canvas, Pinhole, View};
 
-/// A map that is drawn has a pixel for about this many of the frame's points, so that it has no holes.
-const POINTS_A_PIXEL: f32 = 2.5;
+/// A map that is drawn has a pixel for about this many of the frame's points, so that it has no holes: of a cloud, and of an
+/// image that a lens has bent.
+const POINTS_A_PIXEL: [f32; 2] = [2.5, 1.8];
 /// No more of a large cloud is drawn.
-const MOST_POINTS: usize = 250_000;
+const MOST_POINTS: usize = 320_000;
 /// In radians: how far apart the pixels lie whose differences show the noise. A sensor's errors are alike in nearer ones.
 const NOISE_BASE: f32 = 0.01;
 
@@ -35,7 +36,7 @@ impl<'a> PixelMap<'a> {
         // Steps that are prime to any usual width, or the pixels would lie in a few columns.
         let (camera, indices) = match Pinhole::of_grid(scan, if scan.points.len() > 20_000 { 101 } else { 7 }) {
             Some(camera) => (camera, None),
-            None => drawn(&scan.points, eye).map(|(camera, indices)| (camera, Some(indices)))?,
+            None => drawn(scan, eye).map(|(camera, indices)| (camera, Some(indices)))?,
         };
         let map = Self { eye, camera, points: &scan.points, indices, noise: 0.0 };
         Some(Self { noise: map.measured_noise(), ..map })
@@ -84,7 +85,8 @@ impl<'a> PixelMap<'a> {
 
     /// The median depth; `None` if nothing was seen.
     pub fn usual_depth(&self) -> Option<f32> {
-        median(self.probes().filter_map(|pixel| self.depth_of(pixel)))
+        let of_all = || median((0..self.camera.width * self.camera.height).filter_map(|pixel| self.depth_of(pixel)));
+        median(self.probes().filter_map(|pixel| self.depth_of(pixel))).or_else(of_all)
     }
 
     /// About how many voxels of this side its points fill.
@@ -119,18 +121,28 @@ impl<'a> PixelMap<'a> {
 }
 
 /// A camera at `eye`, and the nearest point in each of its pixels. `None` if the points lie all round it.
-fn drawn(points: &[Vec3], eye: Vec3) -> Option<(Pinhole, Vec<u32>)> {
+fn drawn(scan: &Scan, eye: Vec3) -> Option<(Pinhole, Vec<u32>)> {
+    let points = &scan.points;
     let some: Vec<Vec3> = spread(points, 4099).copied().filter(|point| point.is_finite() && *point != eye).collect();
     if some.is_empty() {
         return Some((Pinhole { focal: Vec2::ONE, ..Pinhole::default() }, Vec::new()));
     }
-    let step = points.len().div_ceil(MOST_POINTS);
-    let pixels = (points.len() / step) as f32 / POINTS_A_PIXEL / step as f32;
+    // An image is thinned along both sides. A cloud may be an image's rows, so that thinning it widens their gaps.
+    let (row, down, across) = match scan.grid.filter(|grid| grid.width > 0) {
+        Some(grid) => {
+            let step = (points.len() as f32 / MOST_POINTS as f32).sqrt().ceil() as usize;
+            (grid.width, step, step)
+        }
+        None => (points.len(), 1, points.len().div_ceil(MOST_POINTS)),
+    };
+    let pixels = (points.len() / across.pow(2)) as f32 / POINTS_A_PIXEL[usize::from(scan.grid.is_some())];
     let view = View::round(eye, some.iter().copied(), |sides| (pixels / sides.element_product()).sqrt())?;
     let mut canvas = Canvas::new(view);
     canvas.ids.fill(u32::MAX);
-    for (index, &point) in points.iter().enumerate().step_by(step) {
-        let at = view.project(point);
+    for index in
+        (0..points.len()).step_by(row * down).flat_map(|first| (first..points.len().min(first + row)).step_by(across))
+    {
+        let at = view.project(points[index]);
         if let Some(pixel) = view.pixel_at(at).filter(|&pixel| at.z < canvas.depths[pixel]) {
             (canvas.depths[pixel], canvas.ids[pixel]) = (at.z, index as u32);
         }

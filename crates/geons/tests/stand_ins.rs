@@ -164,6 +164,23 @@ fn assets_with_no_counterpart_go_on_free_patches_at_their_own_size() {
 }
 
 #[test]
+fn thin_assets_on_a_surface_that_bulges_do_not_pile_up() {
+    // The table's top has two faces, and its plane lies between them.
+    let rules = AssetRules {
+        on: Some(Ground::Top),
+        count: Some(usize::MAX),
+        scale: Some(Scaling::None),
+        ..AssetRules::default()
+    };
+    let placed = place(&room(), &[("card.glb", block(0.2, 0.001, 0.2), rules)]);
+    let places: Vec<_> = placed.on_surfaces.iter().map(|own| own.scene_from_asset.w_axis).collect();
+    assert!((4..30).contains(&places.len()), "{}", places.len());
+    assert!(
+        places.iter().enumerate().all(|(index, own)| places[..index].iter().all(|other| own.distance(*other) > 0.2))
+    );
+}
+
+#[test]
 fn a_stand_in_follows_its_object_and_is_given_to_no_other_meanwhile() {
     let (drum, mut tracker) = (Mesh::frustum(0.4, 0.4, 1.2), BUILT_IN.tracker());
     let mut follower = assets(&[("drum.glb", drum.clone(), AssetRules::default())]).follower(&PlaceOptions::default());

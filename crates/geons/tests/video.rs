@@ -167,6 +167,13 @@ fn a_size_that_was_guessed_is_mended_once_another_side_is_seen() {
 }
 
 #[test]
+fn the_first_frame_that_shows_anything_is_searched_at_once() {
+    let mut tracker = BUILT_IN.tracker();
+    assert!(tracker.update(&Scan::default()).unwrap().is_empty());
+    assert_eq!(watch(&mut tracker, &three(), 1)[0].len(), 3);
+}
+
+#[test]
 fn the_tracks_are_the_same_on_any_number_of_threads() {
     let run = || {
         let mut tracker = BUILT_IN.tracker();

@@ -34,7 +34,8 @@ pub struct Tracker<M> {
     given_from_world: Option<DAffine3>,
     survey: Option<Survey>,
     frames: u64,
-    next_survey: u64,
+    /// `None` until the first has begun.
+    next_survey: Option<u64>,
     next_id: u64,
 }
 
@@ -50,12 +51,13 @@ impl<M: Deref<Target: AsRef<Detector>>> Tracker<M> {
             given_from_world: None,
             survey: None,
             frames: 0,
-            next_survey: 0,
+            next_survey: None,
             next_id: 0,
         }
     }
 
-    /// The objects in the next frame, in its own coordinates and by rising id. The first frame is searched in full.
+    /// The objects in the next frame, in its own coordinates and by rising id. The first frame that shows
+    /// anything is searched in full.
     pub fn update(&mut self, frame: &Scan) -> Result<Vec<TrackedObject>> {
         self.update_at(frame, None)
     }
@@ -69,7 +71,7 @@ impl<M: Deref<Target: AsRef<Detector>>> Tracker<M> {
     pub fn update_at(&mut self, frame: &Scan, world_from_camera: Option<DMat4>) -> Result<Vec<TrackedObject>> {
         let given_from_camera = world_from_camera.map(|pose| rigid(pose).ok_or(Error::NotRigid)).transpose()?;
         let map = PixelMap::new(frame).ok_or(Error::NotOneView)?;
-        if self.frames == 0 {
+        if self.next_survey.is_none() {
             self.detector().check(&self.options)?;
             self.detector().check_unit(frame)?;
         }
@@ -82,7 +84,7 @@ impl<M: Deref<Target: AsRef<Detector>>> Tracker<M> {
         self.tracks.iter_mut().for_each(|track| track.follow(&now));
         self.lose_doubles();
 
-        if self.frames == self.next_survey {
+        if self.next_survey.is_none_or(|due| self.frames >= due) && now.frame.usual_depth().is_some() {
             self.start_survey(frame, &now, results_from_scan);
         }
         if let Some(finds) = self.survey.as_mut().and_then(Survey::poll)
@@ -134,9 +136,10 @@ impl<M: Deref<Target: AsRef<Detector>>> Tracker<M> {
         // A look that falls a little short of the least probability is still no miss.
         let min_probability = self.options.min_probability.min(FindOptions::default().min_probability);
         let options = FindOptions { up, min_probability, explain: false, ..self.options.clone() };
-        let survey = Survey::start(self.detector(), frame, &now.frame, now.world_from_scan, options, self.frames == 0);
+        let survey =
+            Survey::start(self.detector(), frame, &now.frame, now.world_from_scan, options, self.next_survey.is_none());
         self.tracks.iter_mut().for_each(|track| track.at_look = track.motion);
-        (self.next_survey, self.survey) = (self.frames + survey.period(), Some(survey));
+        (self.next_survey, self.survey) = (Some(self.frames + survey.period()), Some(survey));
     }
 
     /// Where two lie on one object, the one that has just come there, or else fits worse, is lost. So is a piece of an

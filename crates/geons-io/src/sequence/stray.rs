@@ -51,7 +51,7 @@ pub(super) fn frames(folder: &Path, options: &ReadOptions) -> Result<Vec<FrameFi
 /// By the frame's number.
 fn odometry(text: &str) -> Result<BTreeMap<u64, Row>> {
     fn cells(line: &[u8]) -> Vec<&[u8]> {
-        line.split(|&byte| byte == b',').map(|cell| cell.trim_ascii()).map(unquoted).collect()
+        line.split(|byte| b",;\t".contains(byte)).map(|cell| cell.trim_ascii()).map(unquoted).collect()
     }
     fn unquoted(cell: &[u8]) -> &[u8] {
         cell.strip_prefix(b"\"").and_then(|rest| rest.strip_suffix(b"\"")).map_or(cell, <[u8]>::trim_ascii)
@@ -60,7 +60,7 @@ fn odometry(text: &str) -> Result<BTreeMap<u64, Row>> {
     let heading = lines.next().map(cells).unwrap_or_default();
     let column = |name: &str| heading.iter().position(|own| own.eq_ignore_ascii_case(name.as_bytes()));
     if let Some(name) = ["frame"].into_iter().chain(POSE).find(|name| column(name).is_none()) {
-        bail!("its first line names no column `{name}`, among names that are parted by commas");
+        bail!("its first line names no column `{name}`");
     }
     let row = |cells: Vec<&[u8]>| {
         if cells.len() != heading.len() {
@@ -75,7 +75,7 @@ fn odometry(text: &str) -> Result<BTreeMap<u64, Row>> {
         Ok((count(cell("frame").unwrap_or_default())? as u64, (pose, camera)))
     };
     let mut rows = BTreeMap::new();
-    while let Some(line) = lines.next() {
+    while let Some(line) = lines.find(|line| cells(line).iter().any(|cell| !cell.is_empty())) {
         let (frame, own) = row(cells(line)).map_err(|error| lines.locate(error))?;
         if rows.insert(frame, own).is_some() {
             return Err(lines.locate(Error::new(format!("frame {frame} is listed twice"))));

@@ -55,7 +55,7 @@ fn stray_scanner_s_calibration_is_scaled_its_poses_go_by_number_and_doubted_pixe
     let rows = "1.0, 000000, 0, 0, 0, 0, 0, 0, 1\n1.1, 000001, 9, 9, 9, 0, 0, 0, 1\n1.3, 000020, 1, 2, 3, 1, 0, 0, 0\n";
     let sequence = open(&stray(&format!("{HEADING}\n{rows}"))).map(|own| (own.layout, own.frames.len()));
     assert_eq!(sequence, Ok((Layout::StrayScanner, 2)));
-    let folder = stray(&format!("\u{feff}{HEADING}\n{rows}").replace('\n', "\r\n"));
+    let folder = stray(&format!("\u{feff}{HEADING}\n{rows},,,\n").replace(',', ";").replace('\n', "\r\n"));
     let sequence = open(&folder).unwrap();
     assert!(corner(&sequence, 1).abs_diff_eq(DVec3::new(2.275, 1.045, 1.0), 1e-5), "{}", corner(&sequence, 1));
     let first = sequence.read(&sequence.frames[0]).unwrap();
@@ -86,7 +86,7 @@ fn a_broken_capture_is_refused_with_its_cause() {
     ] {
         assert_refused(open(&stray(&format!("{HEADING}\n{rows}"))), cause);
     }
-    assert_refused(open(&stray("time;frame")), "no column `frame`");
+    assert_refused(open(&stray("time;frame")), "no column `x`");
     let folder = stray(HEADING);
     assert_refused(open(&folder).unwrap().keep_posed(), "no frame has a pose");
     write(folder.path(), "camera_matrix.csv", "500, 0, 450\n0, 500, 100\n0, 0, 1");

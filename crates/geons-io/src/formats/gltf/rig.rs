@@ -52,11 +52,12 @@ pub(super) fn of(bytes: &[u8], file: &File) -> Result<Option<Rig>> {
     Ok(Some(rig))
 }
 
-/// Drops cameras, and extensions other than instancing, which refer to lists that are not kept.
+/// Drops cameras, and extensions other than instancing, which refer to lists that are not kept. Morph targets start
+/// at zero, as they are measured.
 fn drop_extras(rig: &mut Rig) {
     let strip = |entry: &mut Value| {
         let Some(fields) = entry.as_object_mut() else { return };
-        fields.remove("camera");
+        fields.retain(|name, _| name != "camera" && name != "weights");
         let instancing = fields.remove("extensions").and_then(|mut all| Some(all.get_mut(INSTANCING)?.take()));
         fields.extend(instancing.map(|own| ("extensions".into(), serde_json::json!({INSTANCING: own}))));
     };
