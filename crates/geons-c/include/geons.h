@@ -68,7 +68,7 @@ typedef struct GeonsShapes {
   size_t count;
 } GeonsShapes;
 
-// An object that keeps its id, category and size.
+// An object that keeps its id.
 typedef struct GeonsObject {
   uint64_t id;
   // In UTF-8. It lasts as long as the tracker.
