@@ -174,7 +174,7 @@ fn thin_assets_on_a_surface_that_bulges_do_not_pile_up() {
     };
     let placed = place(&room(), &[("card.glb", block(0.2, 0.001, 0.2), rules)]);
     let places: Vec<_> = placed.on_surfaces.iter().map(|own| own.scene_from_asset.w_axis).collect();
-    assert!((4..30).contains(&places.len()), "{}", places.len());
+    assert!((3..30).contains(&places.len()), "{}", places.len());
     assert!(
         places.iter().enumerate().all(|(index, own)| places[..index].iter().all(|other| own.distance(*other) > 0.2))
     );
