@@ -20,6 +20,7 @@ const WARP: [f32; 2] = [0.012, 0.008];
 pub(crate) struct Sheet {
     /// Rigid. +Z is its normal; +Y is up on a wall, and +X is along the longest edge on any other.
     pub scan_from_sheet: Affine3A,
+    pub sheet_from_scan: Affine3A,
     pub outline: Vec<Vec2>,
 }
 
@@ -37,8 +38,9 @@ impl Sheet {
             surface.normal.into(),
             (surface.point - origin).as_vec3a(),
         );
-        let local = |corner: &DVec3| scan_from_sheet.inverse().transform_point3((corner - origin).as_vec3()).truncate();
-        Self { outline: surface.outline.iter().map(local).collect(), scan_from_sheet }
+        let sheet_from_scan = scan_from_sheet.inverse();
+        let local = |corner: &DVec3| sheet_from_scan.transform_point3((corner - origin).as_vec3()).truncate();
+        Self { outline: surface.outline.iter().map(local).collect(), scan_from_sheet, sheet_from_scan }
     }
 
     /// How far it may stray from its plane, if 1 stands for this many `metres`.
@@ -79,7 +81,7 @@ impl<'a> Surroundings<'a> {
         let near: Vec<&StandIn> = near.collect();
         let trespasses = |place: Vec3| !own.holds(place, 1.05) && near.iter().any(|other| other.holds(place, 0.95));
         let is_clear_of = |wall: &Sheet| {
-            let sheet_from_scan = wall.scan_from_sheet.inverse();
+            let sheet_from_scan = wall.sheet_from_scan;
             let center = sheet_from_scan.transform_point3(own.center);
             let reach =
                 (own.rotation.inverse() * Vec3::from(wall.scan_from_sheet.matrix3.z_axis)).abs().dot(own.size) / 2.0;

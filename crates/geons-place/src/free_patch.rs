@@ -29,16 +29,15 @@ pub(crate) fn free_patch<Look>(
 ) -> Option<(usize, Posed<Look>, Affine3A)> {
     let [least, most] = asset.rules.limits();
     let scale = (asset.rules.unit.unwrap_or_default().metres() as f32).clamp(least, most) / found.metres_per_length;
-    let (up, front) = (
-        asset.ups[0].0,
-        snapped(asset.front.reject_from(asset.ups[0].0).normalize_or(asset.ups[0].0.any_orthonormal_vector()), 0.0),
-    );
+    let up = asset.ups[0].0;
+    let front = snapped(asset.front.reject_from(up).normalize_or(up.any_orthonormal_vector()), 0.0);
     // In a sheet's frame it hangs with its front along +Z, or stands with its up along +Z and its front along −Y.
-    let (kind, sheet_from_own) = match ground {
-        Ground::Wall => (SurfaceKind::Wall, rotation_from_axes(up.cross(front), up).inverse()),
-        Ground::Floor => (SurfaceKind::Floor, rotation_from_axes(up.cross(front), -front).inverse()),
-        Ground::Top => (SurfaceKind::Top, rotation_from_axes(up.cross(front), -front).inverse()),
+    let (kind, along_y) = match ground {
+        Ground::Wall => (SurfaceKind::Wall, up),
+        Ground::Floor => (SurfaceKind::Floor, -front),
+        Ground::Top => (SurfaceKind::Top, -front),
     };
+    let sheet_from_own = rotation_from_axes(up.cross(front), along_y).inverse();
     let size = (sheet_from_own * asset.size * scale).abs();
     let patches = found.surfaces.iter().enumerate().filter(|own| own.1.kind == kind).filter_map(|(index, surface)| {
         let sheet = Sheet::new(surface, found.scene.surface.origin, found.up);
@@ -48,7 +47,7 @@ pub(crate) fn free_patch<Look>(
     let (index, sheet, place, _) = patches.max_by(|a, b| a.3.total_cmp(&b.3))?;
     let rotation = (Quat::from_affine3a(&sheet.scan_from_sheet) * sheet_from_own).normalize();
     // The surface may bulge or sag there.
-    let (sheet_from_scan, warp) = (sheet.scan_from_sheet.inverse(), sheet.warp(found.metres_per_length));
+    let (sheet_from_scan, warp) = (sheet.sheet_from_scan, sheet.warp(found.metres_per_length));
     let near = found.scene.surface.points.iter().map(|&point| sheet_from_scan.transform_point3(point));
     let under = near
         .filter(|own| (own.truncate() - place).abs().cmplt(size.truncate() / 2.0).all() && own.z.abs() < 2.0 * warp);
@@ -77,7 +76,7 @@ impl Plan {
         let (low, high) =
             (sheet.outline.iter().copied().reduce(Vec2::min)?, sheet.outline.iter().copied().reduce(Vec2::max)?);
         let (surface, length) = (&found.scene.surface, (high - low).max_element());
-        let (sheet_from_scan, warp) = (sheet.scan_from_sheet.inverse(), sheet.warp(found.metres_per_length));
+        let (sheet_from_scan, warp) = (sheet.sheet_from_scan, sheet.warp(found.metres_per_length));
         let places =
             surface.samples.iter().map(|sample| (sheet_from_scan.transform_point3(sample.position), sample.reach));
         let places: Vec<(Vec3, f32)> = places

@@ -142,20 +142,18 @@ impl<'a> Offers<'a> {
 }
 
 /// As [`choose`], but so that no two assets stand in each other. The likelier object, which is first, keeps its asset.
-pub(crate) fn choose_apart(offers: &mut [Offers], stand_ins: &[StandIn], max_misfit: f32) -> Vec<Option<usize>> {
-    fn posed<'a>(offers: &Offers<'a>, object: usize, stand_ins: &[StandIn]) -> Option<(&'a Asset, Affine3A)> {
-        Some((offers.asset, offers.fits[object]?.scan_from_own(offers.asset, &stand_ins[object])))
+pub(crate) fn choose_apart(offers: &mut [Offers], objects: usize, max_misfit: f32) -> Vec<Option<usize>> {
+    fn posed<'a>(offers: &Offers<'a>, object: usize) -> Option<(&'a Asset, Affine3A)> {
+        Some((offers.asset, offers.fits[object]?.scan_from_own(offers.asset, &offers.stand_ins[object])))
     }
     loop {
-        let (chosen, mut kept, mut is_clear) = (choose(offers, stand_ins.len(), max_misfit), Vec::new(), true);
+        let (chosen, mut kept, mut is_clear) = (choose(offers, objects, max_misfit), Vec::new(), true);
         for (object, asset) in chosen.iter().enumerate() {
             let clashes = |own| kept.iter().any(|&other| clash(own, other));
-            match asset.and_then(|asset| posed(&offers[asset], object, stand_ins)) {
+            match asset.and_then(|asset| posed(&offers[asset], object)) {
                 Some(own) if clashes(own) => {
                     // All that would clash there are refused at once, so that few rounds are needed.
-                    for offers in
-                        offers.iter_mut().filter(|offers| posed(offers, object, stand_ins).is_some_and(clashes))
-                    {
+                    for offers in offers.iter_mut().filter(|offers| posed(offers, object).is_some_and(clashes)) {
                         offers.fits[object].iter_mut().for_each(|fit| _ = fit.refusal.get_or_insert(Refusal::NoRoom));
                     }
                     is_clear = false;

@@ -93,7 +93,7 @@ pub fn place<Look: Clone + Sync>(
             .map(|()| Offers::new(asset, &found.categories, &stand_ins, &surroundings))
     });
     let mut offers: Vec<Offers> = offers.collect::<Result<_, _>>()?;
-    let chosen = choose_apart(&mut offers, &stand_ins, options.max_misfit);
+    let chosen = choose_apart(&mut offers, stand_ins.len(), options.max_misfit);
 
     let scene_from_asset = |asset: &Asset, posed: &Posed<Look>| {
         (DAffine3::from_translation(origin) * posed.scan_from_own().as_daffine3() * asset.own_from_file).into()
